@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.20)
+project(factsum LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+option(FACTSUM_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  message(FATAL_ERROR "factsum needs GCC or Clang: its kernels use their vector extensions.")
+endif()
+add_compile_options(-Wall -Wextra $<$<BOOL:${FACTSUM_WERROR}>:-Werror>)
+include_directories(csrc)
+
+if(CMAKE_OSX_ARCHITECTURES)
+  set(processor ${CMAKE_OSX_ARCHITECTURES})
+else()
+  set(processor ${CMAKE_SYSTEM_PROCESSOR})
+endif()
+set(isas baseline)
+if(processor MATCHES "^(x86_64|AMD64|amd64)$")
+  list(APPEND isas avx2 avx512)
+  add_compile_definitions(FACTSUM_X86)
+  add_compile_options(-mpopcnt) # in every x86-64 processor that NumPy supports
+endif()
+set(avx2_flags -mavx2 -mfma -mf16c)
+set(avx512_flags ${avx2_flags} -mavx512f)
+
+# The core knows no Python.
+find_package(Threads REQUIRED)
+file(GLOB core_sources CONFIGURE_DEPENDS csrc/*/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "csrc/(bindings/.*|nn/kernels.cpp)$")
+add_library(factsum_core STATIC ${core_sources})
+target_link_libraries(factsum_core PUBLIC Threads::Threads)
+
+foreach(isa ${isas})
+  add_library(kernels_${isa} OBJECT csrc/nn/kernels.cpp)
+  target_compile_definitions(kernels_${isa} PRIVATE FACTSUM_ISA=${isa})
+  target_compile_options(kernels_${isa} PRIVATE -ffp-contract=fast ${${isa}_flags})
+  target_sources(factsum_core PRIVATE $<TARGET_OBJECTS:kernels_${isa}>)
+endforeach()
+
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+file(GLOB binding_sources CONFIGURE_DEPENDS csrc/bindings/*.cpp)
+pybind11_add_module(_core NO_EXTRAS ${binding_sources})
+target_link_libraries(_core PRIVATE factsum_core)
+install(TARGETS _core DESTINATION factsum)

@@ -1,0 +1,37 @@
+#include "bindings/convert.hpp"
+
+namespace factsum::bindings {
+
+std::string_view Texts::view(py::handle text) {
+  if (!PyUnicode_Check(text.ptr())) {
+    throw std::invalid_argument(std::string("expected a string, not ") +
+                                Py_TYPE(text.ptr())->tp_name);
+  }
+  if (PyUnicode_IS_COMPACT_ASCII(text.ptr())) {
+    owners_.push_back(py::reinterpret_borrow<py::object>(text));
+    return {static_cast<const char*>(PyUnicode_DATA(text.ptr())),
+            std::size_t(PyUnicode_GET_LENGTH(text.ptr()))};
+  }
+  // PyUnicode_AsUTF8 would leave a second copy on the caller's string, and rejects lone surrogates.
+  PyObject* bytes = PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogatepass");
+  if (bytes == nullptr) throw py::error_already_set();
+  owners_.push_back(py::reinterpret_steal<py::object>(bytes));
+  return {PyBytes_AS_STRING(bytes), std::size_t(PyBytes_GET_SIZE(bytes))};
+}
+
+std::vector<std::string_view> Texts::views(py::handle texts) {
+  std::vector<std::string_view> all;
+  for (const py::handle text : texts) all.push_back(view(text));
+  return all;
+}
+
+Tensors::Tensors(const py::dict& arrays) {
+  for (const auto& [name, value] : arrays) {
+    const auto array = value.cast<py::array_t<float, py::array::c_style | py::array::forcecast>>();
+    weights_.add(name.cast<std::string>(), array.data(),
+                 {array.shape(), array.shape() + array.ndim()});
+    owners_.push_back(array);
+  }
+}
+
+}  // namespace factsum::bindings

@@ -1,0 +1,77 @@
+// What the bindings share: borrowed text, arrays, weights, and running a job without the GIL.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <memory>
+#include <string_view>
+
+#include "nn/weights.hpp"
+#include "runtime/job.hpp"
+#include "runtime/ragged.hpp"
+
+namespace factsum::bindings {
+
+namespace py = pybind11;
+
+void bind_align(py::module_& module);
+void bind_rouge(py::module_& module);
+void bind_editor(py::module_& module);
+void bind_scorer(py::module_& module);
+
+// UTF-8 views of Python strings. It keeps them alive, whatever other threads do to their lists.
+class Texts {
+ public:
+  std::string_view view(py::handle text);
+  std::vector<std::string_view> views(py::handle texts);
+
+ private:
+  std::vector<py::object> owners_;
+};
+
+// A model's tensors from a dict of arrays.
+class Tensors {
+ public:
+  explicit Tensors(const py::dict& arrays);
+  const nn::Weights& weights() const { return weights_; }
+
+ private:
+  std::vector<py::object> owners_;
+  nn::Weights weights_;
+};
+
+// Runs `work(job)` with the GIL released. Signal handlers still run, so Ctrl-C stops it.
+template <class Work>
+auto run_job(int threads, Work work) {
+  Job job(threads, [] {
+    py::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  });
+  py::gil_scoped_release no_gil;
+  return work(job);
+}
+
+// Hands a vector to NumPy without copying it, as `Item`s in the given shape.
+template <class Item, class T>
+py::array_t<Item> to_array(std::vector<T>&& values, std::vector<std::size_t> shape) {
+  auto owned = std::make_unique<std::vector<T>>(std::move(values));
+  const auto* data = reinterpret_cast<const Item*>(owned->data());
+  py::capsule owner(owned.get(), [](void* vector) { delete static_cast<std::vector<T>*>(vector); });
+  owned.release();
+  return py::array_t<Item>(shape, data, owner);
+}
+
+template <class T>
+py::array_t<T> to_array(std::vector<T>&& values) {
+  const std::size_t size = values.size();
+  return to_array<T>(std::move(values), {size});
+}
+
+template <class T>
+py::array_t<T> copy_array(const std::vector<T>& values) {
+  return py::array_t<T>(values.size(), values.data());
+}
+
+}  // namespace factsum::bindings

@@ -1,0 +1,18 @@
+// FactEditor's oracle actions: Keep, Drop and Gen from a longest common subsequence.
+//
+// Tie rule. Read both sequences from the start. Equal tokens are kept. Otherwise the draft's token
+// is dropped, unless that shortens the subsequence; then the revision's token is generated. Last,
+// within each gap, every Gen is moved before any Drop.
+#pragma once
+
+#include "lcs/action.hpp"
+#include "runtime/job.hpp"
+#include "runtime/ragged.hpp"
+
+namespace factsum {
+
+// Row i of each input is pair i. A pair's ids lie between 0 and the length of its draft.
+Ragged<std::uint8_t> align_batch(const Ragged<std::int32_t>& drafts,
+                                 const Ragged<std::int32_t>& revisions, Job& job);
+
+}  // namespace factsum

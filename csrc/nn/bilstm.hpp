@@ -1,0 +1,42 @@
+// A bidirectional torch.nn.LSTM, of any depth, over sequences of different lengths.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "nn/linear.hpp"
+#include "runtime/job.hpp"
+
+namespace factsum::nn {
+
+class BiLstm {
+ public:
+  struct Scratch {
+    Matrix between, inputs, gates, hidden, cell;
+    std::vector<std::size_t> order;
+  };
+
+  BiLstm() = default;
+  BiLstm(const Kernels& kernels, const Weights& weights, const std::string& name,
+         std::size_t inputs);
+
+  std::size_t outputs() const { return 2 * hidden_; }
+
+  // Sequence i is rows offsets[i] to offsets[i + 1] of both x and y.
+  void operator()(const Matrix& x, std::span<const std::int64_t> offsets, Matrix& y,
+                  Scratch& scratch, Job& job) const;
+
+ private:
+  struct Direction {
+    Linear input, recurrent;
+  };
+
+  void run(const Direction& direction, bool backward, const Matrix& x,
+           std::span<const std::int64_t> offsets, Matrix& y, Scratch& scratch, Job& job) const;
+
+  const Kernels* kernels_ = nullptr;
+  std::size_t hidden_ = 0;
+  std::vector<Direction> directions_;  // forward and backward, for each layer
+};
+
+}  // namespace factsum::nn

@@ -1,0 +1,44 @@
+// An affine layer, packed once for one instruction set.
+#pragma once
+
+#include <initializer_list>
+
+#include "nn/kernels.hpp"
+#include "nn/weights.hpp"
+
+namespace factsum::nn {
+
+class Linear {
+ public:
+  Linear() = default;
+
+  // The weight is `blocks` side by side, and the bias the sum of `biases`.
+  Linear(const Kernels& kernels, std::initializer_list<View> blocks,
+         std::initializer_list<View> biases = {});
+
+  // A torch.nn.Linear with a bias.
+  Linear(const Kernels& kernels, const Weights& weights, const std::string& name,
+         std::size_t inputs, std::size_t outputs)
+      : Linear(kernels, {weights.matrix(name + ".weight", outputs, inputs)},
+               {weights.vector(name + ".bias", outputs)}) {}
+
+  void operator()(const float* x, std::size_t x_stride, std::size_t rows, float* y,
+                  std::size_t y_stride) const {
+    const Packed packed{floats_.data(), halves_.empty() ? nullptr : halves_.data(), bias_.data(),
+                        inputs_, outputs_};
+    kernels_->matmul(packed, x, x_stride, rows, y, y_stride);
+  }
+
+  void operator()(const Matrix& x, Matrix& y) const {
+    y.reshape(x.rows(), outputs_);
+    (*this)(x[0], x.columns(), x.rows(), y[0], outputs_);
+  }
+
+ private:
+  const Kernels* kernels_ = nullptr;
+  std::size_t inputs_ = 0, outputs_ = 0;
+  Buffer<float> floats_, bias_;
+  Buffer<std::uint16_t> halves_;
+};
+
+}  // namespace factsum::nn

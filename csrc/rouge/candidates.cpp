@@ -1,0 +1,123 @@
+#include "rouge/candidates.hpp"
+
+#include <array>
+#include <numeric>
+
+namespace factsum {
+namespace {
+
+constexpr double kSetsPerThread = 50000;
+constexpr std::size_t kCheckpointMask = (1 << 16) - 1;
+
+// The order of `scores` from high to low, stable. Scores lie in [0, 1], so a radix sort on their
+// leading 22 bits leaves only near neighbours to be put right.
+std::vector<std::uint32_t> descending_order(const std::vector<double>& scores) {
+  std::vector<std::uint32_t> order(scores.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto higher = [&](std::uint32_t a, std::uint32_t b) {
+    return scores[a] != scores[b] ? scores[a] > scores[b] : a < b;
+  };
+  if (scores.size() < 256) {
+    std::sort(order.begin(), order.end(), higher);
+    return order;
+  }
+  constexpr int kDigit = 11, kBuckets = 1 << kDigit;
+  std::vector<std::uint32_t> keys(scores.size()), spare(scores.size());
+  std::array<std::uint32_t, kBuckets> starts[2] = {};
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    keys[i] = static_cast<std::uint32_t>((1 - scores[i]) * (kBuckets * kBuckets - 1));
+    ++starts[0][keys[i] % kBuckets], ++starts[1][keys[i] / kBuckets];
+  }
+  for (int pass = 0; pass < 2; ++pass) {
+    std::exclusive_scan(starts[pass].begin(), starts[pass].end(), starts[pass].begin(), 0u);
+    for (const auto i : order) spare[starts[pass][(keys[i] >> pass * kDigit) % kBuckets]++] = i;
+    order.swap(spare);
+  }
+  for (std::size_t i = 1; i < order.size(); ++i) {
+    if (scores[order[i]] <= scores[order[i - 1]]) continue;
+    std::size_t first = i, last = i + 1;
+    while (first > 0 && keys[order[first - 1]] == keys[order[i]]) --first;
+    while (last < order.size() && keys[order[last]] == keys[order[i]]) ++last;
+    std::sort(order.begin() + first, order.begin() + last, higher);
+    i = last - 1;
+  }
+  return order;
+}
+
+// Sorts candidates, keeping the order of equal ones, and discards all but the best `top`.
+void keep_best(Candidates& found, std::size_t top) {
+  const auto order = descending_order(found.scores);
+  const std::size_t count = std::min(top, order.size()), width = found.width;
+  Candidates best{width, std::vector<std::int32_t>(count * width), std::vector<double>(count)};
+  for (std::size_t i = 0; i < count; ++i) {
+    best.scores[i] = found.scores[order[i]];
+    for (std::size_t k = 0; k < width; ++k)
+      best.members[i * width + k] = found.members[order[i] * width + k];
+  }
+  found = std::move(best);
+}
+
+// Restricts a walk to the sets whose first member lies in [first, last).
+struct Slice {
+  CoverStack covers;
+  std::int32_t first, last;
+
+  bool extend(std::size_t depth, std::int32_t item) {
+    return (depth > 0 || (first <= item && item < last)) && covers.extend(depth, item);
+  }
+};
+
+// Appends the slice's sets to `found`, leaving out those that cannot be among the best `top`.
+void collect(Slice& slice, std::int32_t count, std::span<const std::int32_t> sizes, std::size_t top,
+             Candidates& found, Job& job) {
+  double floor = -1;
+  std::size_t visited = 0;
+  walk_subsets(count, sizes, slice, [&](Subset members) {
+    if ((++visited & kCheckpointMask) == 0) job.checkpoint();
+    const double score = slice.covers.score(members.size());
+    if (score <= floor) return;
+    found.scores.push_back(score);
+    for (std::size_t k = 0; k < found.width; ++k)
+      found.members.push_back(k < members.size() ? members[k] : -1);
+    if (found.scores.size() >= 2 * top + 1024) {
+      keep_best(found, top);
+      floor = found.scores.back();
+    }
+  });
+}
+
+}  // namespace
+
+Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::int32_t> sizes,
+                                std::size_t top, Job& job) {
+  const std::int32_t count = coverage.size();
+  Candidates found;
+  for (const auto size : sizes) found.width = size <= count ? size : found.width;
+  if (found.width == 0 || top == 0) return found;
+
+  const double sets = count_sets(count, sizes);
+  const std::size_t expected = std::min(sets + 1, 2.0 * top + 1024);
+  found.scores.reserve(expected);
+  found.members.reserve(expected * found.width);
+  if (job.threads() == 1 || sets < 2 * kSetsPerThread) {
+    Slice all{{coverage, found.width}, 0, count};
+    collect(all, count, sizes, top, found, job);
+  } else {
+    std::vector<Candidates> parts(count, Candidates{found.width, {}, {}});
+    parallel_for(job, count, 1, [&] {
+      return [&, slice = Slice{{coverage, found.width}, 0, 0}](std::int32_t first) mutable {
+        slice.first = first, slice.last = first + 1;
+        collect(slice, count, sizes, top, parts[first], job);
+      };
+    });
+    for (Candidates& part : parts) {
+      found.scores.insert(found.scores.end(), part.scores.begin(), part.scores.end());
+      found.members.insert(found.members.end(), part.members.begin(), part.members.end());
+      part = {};
+    }
+  }
+  keep_best(found, top);
+  return found;
+}
+
+}  // namespace factsum

@@ -1,0 +1,162 @@
+#include "scorer/network.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace factsum::scorer {
+namespace {
+
+constexpr std::size_t kBlockWords = 192;  // go through the word layers together, within the cache
+
+}  // namespace
+
+Network::Network(const nn::Kernels& kernels, const nn::Weights& weights,
+                 const std::vector<std::string>& pieces)
+    : kernels_(kernels),
+      pieces_(pieces),
+      embedding_(weights.matrix("embedding.weight").copy()),
+      hidden_(weights.matrix("input.weight").rows),
+      head_(weights.matrix("word_key.weight").rows),
+      recurrent_(kernels, weights, "recurrent", hidden_) {
+  if (embedding_.rows() != pieces.size()) {
+    throw std::invalid_argument("the vocabulary has " + std::to_string(pieces.size()) +
+                                " entries, but the weights have " +
+                                std::to_string(embedding_.rows()));
+  }
+  const std::size_t states = recurrent_.outputs();
+  input_ = {kernels, weights, "input", embedding_.columns() + kFeatures, hidden_};
+  convolution_ = {kernels, weights, "convolution", 3 * hidden_, hidden_};
+  sentence_ = {kernels, weights, "sentence", hidden_ + 2 * states, hidden_};
+  salience_ = {kernels, weights, "salience", hidden_, 1};
+  length_ = {kernels, weights, "length", states, 1};
+  word_key_ = {kernels, weights, "word_key", hidden_, head_};
+  sentence_key_ = {kernels, weights, "sentence_key", hidden_, head_};
+  stem_key_ = {kernels, weights, "stem_key", head_, head_};
+  chances_ = {kernels, weights, "chances", head_, 2};
+}
+
+// One thread's buffers.
+class Network::Pass {
+ public:
+  Pass(const Network& network, Job& job)
+      : n_(network), k_(network.kernels_), job_(job), reader_(network.pieces_) {}
+
+  Forecast operator()(std::span<const std::string_view> sentences) {
+    Forecast out;
+    if (sentences.empty()) return out;
+    reader_.read(sentences, document_);
+    read_words();
+    read_sentences(out);
+    predict_words(out);
+    out.grams = std::move(document_.grams);
+    return out;
+  }
+
+ private:
+  // Fills keys_ with a row for each word, and means_ with one for each sentence.
+  void read_words() {
+    const Grams& grams = document_.grams;
+    const std::size_t words = grams.stems.size(), width = n_.embedding_.columns(), h = n_.hidden_;
+    keys_.reshape(words, n_.head_);
+    means_.zero(grams.sentences(), h);
+    for (std::size_t first = 0, s = 0; first < words; first += kBlockWords) {
+      job_.checkpoint();
+      // The convolution needs a word on either side of the block, or zeros at the document's ends.
+      const std::size_t count = std::min(kBlockWords, words - first);
+      const std::size_t from = first - (first > 0), to = std::min(first + count + 1, words);
+      inputs_.zero(to - from, width + kFeatures);
+      for (std::size_t i = from; i < to; ++i) {
+        const auto pieces = document_.pieces[i];
+        for (const auto id : pieces)
+          k_.add(inputs_[i - from], n_.embedding_[id], 1.f / pieces.size(), width);
+        std::copy_n(document_.features[i], kFeatures, inputs_[i - from] + width);
+      }
+      lower_.reshape(count + 2, h);
+      std::fill_n(lower_[0], h, 0.f);
+      std::fill_n(lower_[count + 1], h, 0.f);
+      n_.input_(inputs_[0], inputs_.columns(), to - from, lower_[first == 0], h);
+      k_.relu(lower_[0], lower_.size());
+      upper_.reshape(count, h);
+      n_.convolution_(lower_[0], h, count, upper_[0], h);
+      k_.relu(upper_[0], upper_.size());
+      k_.add(upper_[0], lower_[1], 1, upper_.size());
+      n_.word_key_(upper_[0], h, count, keys_[first], n_.head_);
+      for (std::size_t i = 0; i < count; ++i) {
+        while (std::size_t(grams.offsets[s + 1]) <= first + i) ++s;
+        k_.add(means_[s], upper_[i], 1.f / grams.length(s), h);
+      }
+    }
+  }
+
+  // Leaves the sentences' vectors in upper_.
+  void read_sentences(Forecast& out) {
+    const std::size_t count = means_.rows(), h = n_.hidden_, width = n_.recurrent_.outputs();
+    const std::int64_t offsets[] = {0, std::int64_t(count)};
+    n_.recurrent_(means_, offsets, lower_, scratch_, job_);
+    whole_.zero(1, width);
+    for (std::size_t s = 0; s < count; ++s) k_.add(whole_[0], lower_[s], 1.f / count, width);
+    inputs_.reshape(count, h + 2 * width);
+    for (std::size_t s = 0; s < count; ++s) {
+      std::copy_n(whole_[0], width,
+                  std::copy_n(lower_[s], width, std::copy_n(means_[s], h, inputs_[s])));
+    }
+    n_.sentence_(inputs_, upper_);
+    k_.relu(upper_[0], upper_.size());
+    out.sentences = probabilities(n_.salience_, upper_, 1);
+    n_.length_(whole_[0], width, 1, &out.length, 1);
+    out.length = std::exp(std::clamp(out.length, 0.f, 12.f));
+  }
+
+  // Whether the reference has a word is a fact about its stem, so its occurrences pool their keys.
+  void predict_words(Forecast& out) {
+    const Grams& grams = document_.grams;
+    const std::size_t width = n_.head_;
+    n_.sentence_key_(upper_, lower_);
+    counts_.assign(grams.stem_count, 0);
+    for (const auto stem : grams.stems) ++counts_[stem];
+    inputs_.zero(grams.stem_count, width);
+    for (std::size_t s = 0; s < grams.sentences(); ++s) {
+      for (auto i = grams.offsets[s]; i < grams.offsets[s + 1]; ++i) {
+        k_.add(keys_[i], lower_[s], 1, width);
+        k_.relu(keys_[i], width);
+        k_.add(inputs_[grams.stems[i]], keys_[i], 1.f / counts_[grams.stems[i]], width);
+      }
+    }
+    n_.stem_key_(inputs_, lower_);
+    for (std::size_t i = 0; i < grams.stems.size(); ++i)
+      k_.add(keys_[i], lower_[grams.stems[i]], 1, width);
+    k_.relu(keys_[0], keys_.size());
+    out.chances = probabilities(n_.chances_, keys_, 2);
+  }
+
+  // sigmoid(x) = (1 + tanh(x / 2)) / 2
+  std::vector<float> probabilities(const nn::Linear& layer, const nn::Matrix& x, std::size_t each) {
+    std::vector<float> y(x.rows() * each);
+    layer(x[0], x.columns(), x.rows(), y.data(), each);
+    for (float& value : y) value /= 2;
+    k_.tanh(y.data(), y.size());
+    for (float& value : y) value = (1 + value) / 2;
+    return y;
+  }
+
+  const Network& n_;
+  const nn::Kernels& k_;
+  Job& job_;
+  Reader reader_;
+  Document document_;
+  nn::Matrix inputs_, lower_, upper_, keys_, means_, whole_;
+  nn::BiLstm::Scratch scratch_;
+  std::vector<std::int32_t> counts_;
+};
+
+std::vector<Forecast> Network::forecast(const Ragged<std::string_view>& documents, Job& job) const {
+  std::vector<Forecast> forecasts(documents.size());
+  parallel_for(job, documents.size(), 1, [&] {
+    return
+        [&, pass = Pass(*this, job)](std::size_t d) mutable { forecasts[d] = pass(documents[d]); };
+  });
+  return forecasts;
+}
+
+}  // namespace factsum::scorer

@@ -1,0 +1,163 @@
+#include "text/porter.hpp"
+
+#include <span>
+#include <string_view>
+
+namespace factsum {
+namespace {
+
+using std::string_view;
+
+struct Rule {
+  string_view suffix, replacement;
+};
+
+constexpr Rule kIrregular[] = {
+    {"skies", "sky"},      {"sky", "sky"},         {"dying", "die"},        {"lying", "lie"},
+    {"tying", "tie"},      {"news", "news"},       {"innings", "inning"},   {"inning", "inning"},
+    {"outings", "outing"}, {"outing", "outing"},   {"cannings", "canning"}, {"canning", "canning"},
+    {"howe", "howe"},      {"proceed", "proceed"}, {"exceed", "exceed"},    {"succeed", "succeed"}};
+
+constexpr Rule kStep2[] = {
+    {"ational", "ate"}, {"tional", "tion"}, {"enci", "ence"},   {"anci", "ance"},
+    {"izer", "ize"},    {"bli", "ble"},     {"entli", "ent"},   {"eli", "e"},
+    {"ousli", "ous"},   {"ization", "ize"}, {"ation", "ate"},   {"ator", "ate"},
+    {"alism", "al"},    {"iveness", "ive"}, {"fulness", "ful"}, {"ousness", "ous"},
+    {"aliti", "al"},    {"iviti", "ive"},   {"biliti", "ble"},  {"fulli", "ful"}};
+
+constexpr Rule kStep3[] = {{"icate", "ic"}, {"ative", ""}, {"alize", "al"}, {"iciti", "ic"},
+                           {"ical", "ic"},  {"ful", ""},   {"ness", ""}};
+
+constexpr Rule kStep4[] = {{"al", ""},   {"ance", ""}, {"ence", ""}, {"er", ""},    {"ic", ""},
+                           {"able", ""}, {"ible", ""}, {"ant", ""},  {"ement", ""}, {"ment", ""},
+                           {"ent", ""},  {"ou", ""},   {"ism", ""},  {"ate", ""},   {"iti", ""},
+                           {"ous", ""},  {"ive", ""},  {"ize", ""}};
+
+bool is_vowel(char letter, bool after_consonant) {
+  return letter == 'a' || letter == 'e' || letter == 'i' || letter == 'o' || letter == 'u' ||
+         (letter == 'y' && after_consonant);
+}
+
+bool consonant_at(string_view word, std::size_t at) {
+  std::size_t first = at;  // a run of y's alternates, so start before it
+  while (first > 0 && word[first] == 'y') --first;
+  bool consonant = false;
+  for (std::size_t i = first; i <= at; ++i) consonant = !is_vowel(word[i], consonant);
+  return consonant;
+}
+
+// Porter's m: how often a consonant follows a vowel.
+int measure(string_view stem) {
+  int count = 0;
+  bool consonant = false, vowel = false;
+  for (const char letter : stem) {
+    consonant = !is_vowel(letter, consonant);
+    count += consonant && vowel;
+    vowel = !consonant;
+  }
+  return count;
+}
+
+bool has_vowel(string_view stem) {
+  for (std::size_t i = 0; i < stem.size(); ++i) {
+    if (is_vowel(stem[i], i > 0)) return true;
+  }
+  return false;
+}
+
+// Porter's *o: a short final syllable, as in "hop".
+bool ends_short(string_view stem) {
+  const std::size_t n = stem.size();
+  if (n < 2 || !consonant_at(stem, n - 1) || consonant_at(stem, n - 2)) return false;
+  const char last = stem.back();
+  return n == 2 || (consonant_at(stem, n - 3) && last != 'w' && last != 'x' && last != 'y');
+}
+
+bool ends(string_view word, string_view suffix) {
+  return !word.empty() && word.back() == suffix.back() && word.ends_with(suffix);
+}
+
+string_view without(string_view word, std::size_t letters) {
+  return word.substr(0, word.size() - letters);
+}
+
+void chop(std::string& word, std::size_t letters) { word.erase(word.size() - letters); }
+
+// Only the first rule whose suffix matches is tried.
+void apply(std::string& word, std::span<const Rule> rules, int least_measure) {
+  for (const auto& [suffix, replacement] : rules) {
+    if (!ends(word, suffix)) continue;
+    if (measure(without(word, suffix.size())) >= least_measure) {
+      chop(word, suffix.size());
+      word += replacement;
+    }
+    return;
+  }
+}
+
+void strip_plural(std::string& word) {
+  if (ends(word, "ies")) return chop(word, word.size() == 4 ? 1 : 2);
+  if (ends(word, "sses")) return chop(word, 2);
+  if (ends(word, "s") && !ends(word, "ss")) chop(word, 1);
+}
+
+void strip_participle(std::string& word) {
+  if (ends(word, "ied")) return chop(word, word.size() == 4 ? 1 : 2);
+  if (ends(word, "eed")) return chop(word, measure(without(word, 3)) > 0 ? 1 : 0);
+  const std::size_t suffix = ends(word, "ed") ? 2 : ends(word, "ing") ? 3 : 0;
+  if (suffix == 0 || !has_vowel(without(word, suffix))) return;
+  chop(word, suffix);
+  const std::size_t n = word.size();
+  if (ends(word, "at") || ends(word, "bl") || ends(word, "iz")) {
+    word += 'e';
+  } else if (n >= 2 && word[n - 1] == word[n - 2] && consonant_at(word, n - 1)) {
+    if (word.back() != 'l' && word.back() != 's' && word.back() != 'z') chop(word, 1);
+  } else if (measure(word) == 1 && ends_short(word)) {
+    word += 'e';
+  }
+}
+
+void strip_derivations(std::string& word) {
+  if (ends(word, "alli") && measure(without(word, 4)) > 0) chop(word, 2);
+  if (ends(word, "logi")) {
+    if (measure(without(word, 3)) > 0) chop(word, 1);
+  } else {
+    apply(word, kStep2, 1);
+  }
+  apply(word, kStep3, 1);
+  if (ends(word, "sion") || ends(word, "tion")) {
+    if (measure(without(word, 3)) > 1) chop(word, 3);
+  } else {
+    apply(word, kStep4, 2);
+  }
+}
+
+void tidy_ending(std::string& word) {
+  if (ends(word, "e")) {
+    const string_view stem = without(word, 1);
+    const int m = measure(stem);
+    if (m > 1 || (m == 1 && !ends_short(stem))) chop(word, 1);
+  }
+  if (ends(word, "ll") && measure(without(word, 1)) > 1) chop(word, 1);
+}
+
+}  // namespace
+
+void porter_stem(std::string& word) {
+  if (word.size() <= 2) return;
+  for (const auto& [form, stem] : kIrregular) {
+    if (word[0] == form[0] && word == form) {
+      word = stem;
+      return;
+    }
+  }
+  strip_plural(word);
+  strip_participle(word);
+  if (word.size() > 2 && word.back() == 'y' && consonant_at(word, word.size() - 2)) {
+    word.back() = 'i';
+  }
+  strip_derivations(word);
+  tidy_ending(word);
+}
+
+}  // namespace factsum

@@ -1,0 +1,95 @@
+"""The native kernels. Bad input raises factsum.errors.InputError."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+SCORER_FEATURES: int
+
+def available_isas() -> list[str]: ...
+def chosen_isa() -> str: ...
+def stem(word: str, /) -> str: ...
+def align(
+    drafts: tuple[Iterable[Hashable], ...],
+    revisions: tuple[Iterable[Hashable], ...],
+    threads: int,
+    /,
+) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """All pairs' actions in one array, and the offsets of each pair's."""
+
+def rouge(
+    predictions: Iterable[str],
+    references: Iterable[str],
+    types: Sequence[int],
+    stem: bool,
+    any_script: bool,
+    threads: int,
+    /,
+) -> NDArray[np.float64]:
+    """Shape (type, pair, precision/recall/F1). A type is n, 0 for rougeL or -1 for rougeLsum."""
+
+def candidates(
+    sentences: Iterable[str], reference: str, sizes: Sequence[int], top: int, threads: int, /
+) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """Each candidate's members, padded with -1, and its score; best first."""
+
+def oracle(
+    sentences: Iterable[str], reference: str, most: int, exact: bool, budget: int, /
+) -> tuple[list[int], float, bool]: ...
+
+@final
+class EditorModel:
+    def __init__(self, tensors: dict[str, NDArray[Any]], /) -> None: ...
+    def decode(
+        self,
+        drafts: Iterable[Iterable[int]],
+        memories: Iterable[Iterable[Iterable[int]]],
+        max_run: int,
+        threads: int,
+        /,
+    ) -> tuple[NDArray[np.void], NDArray[np.int64]]:
+        """All steps, as records of (action, word, row, probability), and each draft's offset."""
+
+@final
+class Pieces:
+    def __init__(self, pieces: Sequence[str], /) -> None: ...
+    def examples(
+        self, documents: Iterable[Iterable[str]], references: Iterable[str], /
+    ) -> list[dict[str, Any]]: ...
+
+@final
+class Forecast:
+    @property
+    def sentences(self) -> list[float]: ...
+    @property
+    def length(self) -> float: ...
+    @property
+    def chances(self) -> NDArray[np.float32]: ...
+    @property
+    def word_offsets(self) -> list[int]: ...
+
+@final
+class ScorerModel:
+    def __init__(self, tensors: dict[str, NDArray[Any]], pieces: Sequence[str], /) -> None: ...
+    def forecast(self, documents: Iterable[Iterable[str]], threads: int, /) -> list[Forecast]: ...
+
+@final
+class Request:
+    def __init__(
+        self,
+        pool: Sequence[int],
+        words: Sequence[int],
+        chars: Sequence[int],
+        max_words: int,
+        max_chars: int,
+        fewest: int,
+        most: int,
+        reference_length: float,
+        salience_weight: float,
+    ) -> None: ...
+
+def match(
+    forecasts: tuple[Forecast, ...], requests: Sequence[Request], threads: int, /
+) -> list[list[int]]: ...

@@ -1,0 +1,107 @@
+"""Files as text: decoding, compression, and writes that are whole or absent."""
+
+import codecs
+import contextlib
+import gzip
+import lzma
+import os
+import sys
+import warnings
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, cast
+
+from factsum.errors import FactsumWarning, InputError
+
+PathLike = str | os.PathLike[str]
+
+_BOMS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def display_name(path: PathLike) -> str:
+    return "standard input" if path == "-" else os.fspath(path)
+
+
+def format_suffix(path: PathLike) -> str:
+    """The lower-case suffix that names a file's format, such as ".jsonl" for "a.jsonl.xz"."""
+    return Path(Path(path).name.lower().removesuffix(".gz").removesuffix(".xz")).suffix
+
+
+def _open(path: Path, mode: str, suffix: str) -> IO[bytes]:
+    if suffix.lower() == ".xz":
+        return cast(IO[bytes], lzma.open(path, mode))
+    if suffix.lower() == ".gz":
+        return cast(IO[bytes], gzip.open(path, mode))
+    return path.open(mode)
+
+
+@contextlib.contextmanager
+def reading(path: PathLike) -> Iterator[IO[bytes]]:
+    """Open a plain, .gz or .xz file, or standard input for "-". Failures become InputError."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected a path, not {type(path).__name__}")
+    try:
+        if path == "-":
+            yield sys.stdin.buffer
+        else:
+            with _open(Path(path), "rb", Path(path).suffix) as file:
+                yield file
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{display_name(path)}: {cause}") from None
+
+
+@contextlib.contextmanager
+def writing(path: PathLike) -> Iterator[IO[bytes]]:
+    """Write a file that appears, or replaces the old one, only once it is complete."""
+    target = Path(path)
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with _open(partial, "wb", target.suffix) as file:
+            yield file
+        with partial.open("rb") as written:
+            os.fsync(written.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise InputError(f"{target}: cannot write: {error.strerror or error}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    """A file's text, with its line ends as they are."""
+    with reading(path) as file:
+        return decode(file.read(), display_name(path), encoding)
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Decode by `encoding`, a byte-order mark, UTF-8, or, with a warning, Windows-1252."""
+    encoding = encoding or next((codec for bom, codec in _BOMS if data.startswith(bom)), None)
+    if encoding is None and b"\0" in data:
+        raise InputError(
+            f"{name}: holds NUL bytes, so it is not plain text; "
+            "for UTF-16 without a byte-order mark, pass --encoding utf-16-le"
+        )
+    try:
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"unknown text encoding {encoding!r}") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        problem = f"{name}, line {line}: not valid {encoding or 'UTF-8'}"
+    if encoding is None:
+        with contextlib.suppress(UnicodeDecodeError):
+            text = data.decode("cp1252")
+            message = f"{problem}, so it was read as Windows-1252; --encoding names another"
+            warnings.warn(message, FactsumWarning, stacklevel=2)
+            return text
+    raise InputError(f"{problem}; name its encoding with --encoding")

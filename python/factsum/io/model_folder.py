@@ -1,0 +1,112 @@
+"""Model folders: config.json, vocabulary.txt and float16 weights.safetensors."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from factsum.errors import InputError, ModelError
+from factsum.io.files import PathLike, read_text, writing
+from factsum.io.jsonl import parse_json
+
+FORMAT_VERSION = 1
+CONFIG, VOCABULARY, WEIGHTS = "config.json", "vocabulary.txt", "weights.safetensors"
+_BUNDLED = Path(__file__).parent.parent / "models"
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
+Tensors = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    kind: str  # "summarizer" or "editor"
+    config: dict[str, Any]
+    vocabulary: list[str]
+    tensors: Tensors
+
+    def save(self, folder: PathLike) -> None:
+        """Each file is replaced whole, and config.json last."""
+        config = {"format_version": FORMAT_VERSION, "kind": self.kind, **self.config}
+        halves = {name: tensor.astype(np.float16) for name, tensor in self.tensors.items()}
+        for name, content in (
+            (VOCABULARY, "".join(f"{word}\n" for word in self.vocabulary).encode()),
+            (WEIGHTS, safetensors.numpy.save(halves)),
+            (CONFIG, (json.dumps(config, indent=1, ensure_ascii=False) + "\n").encode()),
+        ):
+            with writing(Path(folder, name)) as file:
+                file.write(content)
+
+
+def bundled_models(kind: str) -> list[str]:
+    return sorted(path.name.removeprefix(f"{kind}-") for path in _BUNDLED.glob(f"{kind}-*"))
+
+
+def load_model(model: PathLike, kind: str) -> StoredModel:
+    """Open a bundled name, a folder, or a Hugging Face id, tried in that order."""
+    folder = _locate(model, kind)
+    try:
+        config = parse_json(read_text(folder / CONFIG), str(folder / CONFIG))
+        _check_config(config, folder, kind)
+        vocabulary = read_text(folder / VOCABULARY, "utf-8").splitlines()
+    except InputError as error:
+        raise ModelError(str(error)) from None
+    try:
+        tensors = safetensors.numpy.load_file(folder / WEIGHTS)
+    except (OSError, TypeError, safetensors.SafetensorError) as error:
+        raise ModelError(f"{folder / WEIGHTS}: cannot read the weights: {error}") from None
+    tensors = {name: tensor.astype(np.float32) for name, tensor in tensors.items()}
+    for name, tensor in tensors.items():
+        if not np.isfinite(tensor).all():
+            raise ModelError(f"{folder / WEIGHTS}: tensor {name!r} holds NaN or infinity")
+    del config["format_version"], config["kind"]
+    return StoredModel(kind, config, vocabulary, tensors)
+
+
+def _check_config(config: object, folder: Path, kind: str) -> None:
+    if not isinstance(config, dict) or "format_version" not in config:
+        raise ModelError(f"{folder}: not a factsum model: {CONFIG} has no format_version")
+    if config["format_version"] != FORMAT_VERSION:
+        raise ModelError(
+            f"{folder}: model format {config['format_version']!r} is unknown to this release, "
+            f"which reads format {FORMAT_VERSION}; upgrade factsum"
+        )
+    if config.get("kind") != kind:
+        raise ModelError(f"{folder}: this model's kind is {config.get('kind')!r}, not {kind!r}")
+
+
+def _locate(model: PathLike, kind: str) -> Path:
+    if not isinstance(model, str | os.PathLike):
+        raise ModelError(f"model must be a name or a path, not {type(model).__name__}")
+    if model in bundled_models(kind):
+        return _BUNDLED / f"{kind}-{model}"
+    if Path(model).is_dir():
+        return Path(model)
+    # "runs/typo" is a mistyped folder, not a hub id, when "runs" exists.
+    if isinstance(model, str) and _HUB_ID.fullmatch(model) and not Path(model).parent.is_dir():
+        return fetch_from_hub(model, CONFIG, VOCABULARY, WEIGHTS)
+    raise ModelError(
+        f"no {kind} model {os.fspath(model)!r}: give a bundled name "
+        f"({', '.join(bundled_models(kind))}), a model folder, or a Hugging Face id"
+    )
+
+
+def fetch_from_hub(repository: str, *files: str) -> Path:
+    """The cached folder that holds these files of a Hugging Face model."""
+    import huggingface_hub
+
+    try:
+        paths = [huggingface_hub.hf_hub_download(repository, file) for file in files]
+    except Exception as error:  # the hub's errors, and its HTTP library's, share no base
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"{repository!r} is not a folder, and fetching {', '.join(files)} from Hugging Face "
+            f"failed ({cause}); check the name and the network, or give a local folder"
+        ) from None
+    return Path(paths[0]).parent

@@ -1,0 +1,155 @@
+"""Sets of a document's sentences, scored against a reference.
+
+A set's score is R: the mean F1 of stemmed ROUGE-1, ROUGE-2 and ROUGE-Lsum, on its sentences in
+document order, joined by newlines.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from factsum import _core
+from factsum._arguments import as_strings, as_tuple, positive_int, thread_count
+from factsum.errors import InputError
+from factsum.metrics.rouge import Text, as_text
+
+MAX_HELD_BYTES = 2**31  # of a result; sorting it takes as much again
+MAX_VISITED = 10**11  # about an hour of one core
+
+
+class IndexSets(Sequence[tuple[int, ...]]):
+    """Tuples of sentence numbers, made on demand from `array`, whose rows are padded with -1."""
+
+    def __init__(self, array: NDArray[np.int32]) -> None:
+        self.array = array
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    @overload
+    def __getitem__(self, index: int) -> tuple[int, ...]: ...
+    @overload
+    def __getitem__(self, index: slice) -> "IndexSets": ...
+    def __getitem__(self, index: int | slice) -> "tuple[int, ...] | IndexSets":
+        if isinstance(index, slice):
+            return IndexSets(self.array[index])
+        return _unpadded(self.array[index].tolist())
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        for first in range(0, len(self), 4096):
+            yield from map(_unpadded, self.array[first : first + 4096].tolist())
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == list(other) if isinstance(other, Sequence) else NotImplemented
+
+    def __repr__(self) -> str:
+        return repr(list(self[:20])).removesuffix("]") + (", ...]" if len(self) > 20 else "]")
+
+
+def _unpadded(row: list[int]) -> tuple[int, ...]:
+    return tuple(row[: row.index(-1)] if row[-1] < 0 else row)
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Best first; equal scores are in the order of their `indices`."""
+
+    indices: IndexSets
+    scores: NDArray[np.float64]
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+
+@dataclass(frozen=True)
+class Oracle:
+    """`optimal` says that no set was left that could score higher."""
+
+    indices: tuple[int, ...]
+    score: float
+    optimal: bool
+
+
+def candidates(
+    sentences: Text,
+    reference: Text,
+    *,
+    sizes: Iterable[int] = (2, 3),
+    among: Iterable[int] | None = None,
+    top: int | None = None,
+    device: str = "cpu",
+    threads: int | None = None,
+) -> Candidates:
+    """Score and sort every set of `sentences` that has one of the `sizes`.
+
+    `among` restricts the sets to those sentence numbers. `top` keeps only the best so many, and
+    memory then does not grow with the number of sets.
+    """
+    source = _as_sentences(sentences)
+    pool = None if among is None else _as_pool(among, len(source))
+    if pool is not None:
+        source = [source[index] for index in pool]
+    wanted = sorted({positive_int("a size", size) for size in as_tuple("sizes", sizes)})
+    wanted = [size for size in wanted if size <= len(source)]
+    count = sum(math.comb(len(source), size) for size in wanted)
+    held = count if top is None else min(count, positive_int("top", top))
+    if count > MAX_VISITED or held * (8 + 4 * max(wanted, default=0)) > MAX_HELD_BYTES:
+        amount = f"{count:,}" if count < 10**30 else f"about 10^{math.log10(count):.0f}"
+        remedy = "call oracle() for the best one" if count > MAX_VISITED else "pass a smaller top="
+        raise InputError(
+            f"{len(source)} sentences make {amount} candidates, which is too many: "
+            f"prune them with among=, or {remedy}"
+        )
+    members, scores = _core.candidates(
+        source, as_text("reference", reference), wanted, held, thread_count(threads, device)
+    )
+    if pool is not None:
+        members = np.array([*pool, -1], np.int32).take(members)
+    return Candidates(IndexSets(members), scores)
+
+
+def oracle(
+    sentences: Text,
+    reference: Text,
+    *,
+    max_sentences: int = 3,
+    method: str = "exact",
+    budget: int = 500_000_000,
+    device: str = "cpu",
+    threads: int | None = None,
+) -> Oracle:
+    """The best set of at most `max_sentences`; it is empty if no word is in the reference.
+
+    "exact" is a branch-and-bound search, which returns its best so far once it has looked at
+    `budget` sets. "greedy" adds the most helpful sentence until none helps.
+    """
+    if method not in ("exact", "greedy"):
+        raise InputError(f"method must be 'exact' or 'greedy', not {method!r}")
+    thread_count(threads, device)
+    source = _as_sentences(sentences)
+    indices, score, optimal = _core.oracle(
+        source,
+        as_text("reference", reference),
+        min(positive_int("max_sentences", max_sentences), len(source)),
+        method == "exact",
+        min(positive_int("budget", budget), 2**62),
+    )
+    return Oracle(tuple(indices), score, optimal)
+
+
+def _as_sentences(sentences: Text) -> Sequence[str]:
+    if isinstance(sentences, str):
+        return sentences.removesuffix("\n").split("\n") if sentences else []
+    return as_strings("sentences", sentences)
+
+
+def _as_pool(among: Iterable[int], count: int) -> list[int]:
+    pool = among if isinstance(among, set) else as_tuple("among", among)
+    for index in pool:
+        if not (isinstance(index, int | np.integer) and 0 <= index < count):
+            raise InputError(f"among holds {index!r}, but there are {count} sentences, from 0")
+    return sorted(set(pool))

@@ -1,0 +1,76 @@
+"""Keep, Drop and Gen actions that turn a draft into its revision."""
+
+import enum
+from collections.abc import Hashable, Iterable, Sequence
+from typing import overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from factsum import _core
+from factsum._arguments import as_tuple, thread_count
+
+
+class Action(enum.IntEnum):
+    KEEP = 0
+    DROP = 1
+    GEN = 2
+
+
+_ACTIONS = tuple(Action)
+
+
+class Alignments(Sequence[list[Action]]):
+    """The actions of many pairs. Pair i's are `actions[offsets[i]:offsets[i + 1]]`."""
+
+    def __init__(self, actions: NDArray[np.uint8], offsets: NDArray[np.int64]) -> None:
+        self.actions = actions
+        self.offsets = offsets
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @overload
+    def __getitem__(self, index: int) -> list[Action]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[list[Action]]: ...
+    def __getitem__(self, index: int | slice) -> list[Action] | list[list[Action]]:
+        pair = range(len(self))[index]
+        if isinstance(pair, range):
+            return [self[i] for i in pair]
+        codes = self.actions[self.offsets[pair] : self.offsets[pair + 1]].tobytes()
+        return [_ACTIONS[code] for code in codes]
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == list(other) if isinstance(other, Sequence) else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"<Alignments of {len(self)} pairs>"
+
+
+def align(
+    draft_tokens: Iterable[Hashable],
+    revised_tokens: Iterable[Hashable],
+    *,
+    device: str = "cpu",
+    threads: int | None = None,
+) -> list[Action]:
+    """Align two token lists by a longest common subsequence.
+
+    Reading from the start, equal tokens are kept; otherwise the draft's token is dropped unless
+    that shortens the subsequence. Within each gap, every GEN comes before any DROP.
+    """
+    actions, _ = _core.align((draft_tokens,), (revised_tokens,), thread_count(threads, device))
+    return [_ACTIONS[code] for code in actions.tobytes()]
+
+
+def align_batch(
+    drafts: Iterable[Iterable[Hashable]],
+    revisions: Iterable[Iterable[Hashable]],
+    *,
+    device: str = "cpu",
+    threads: int | None = None,
+) -> Alignments:
+    """Align many pairs; item i of the result is `align(drafts[i], revisions[i])`."""
+    pairs = as_tuple("drafts", drafts), as_tuple("revisions", revisions)
+    return Alignments(*_core.align(*pairs, thread_count(threads, device)))
