@@ -1,0 +1,1 @@
+"""Fact-based editing: link, update, mask, decode, unmask, verify."""

@@ -1,0 +1,66 @@
+"""Plain clauses made of a predicate's own words: examples for predicates that are hidden."""
+
+import random
+
+from factsum.editing import english
+from factsum.editing.linking.entities import entity_of
+from factsum.editing.masking import shape_of
+from factsum.editing.units import Triple
+
+_PREPOSITION_FOR = {"year": ["in"], "date": ["on"]}
+
+
+def plain_sentence(triple: Triple) -> list[str]:
+    subject, words, value = triple.subject, list(triple.predicate), triple.object
+    kind, first, last = entity_of(value).kind, shape_of(words[0]), shape_of(words[-1])
+    if words[0] == "has" and len(words) > 1 and words[-1] not in english.PREPOSITIONS:
+        return [subject, "has", *_with_article(words[1:], last, kind, value), "."]
+    if words[0] in english.AUXILIARIES:
+        return [subject, *words, value, "."]
+    if words[-1] in english.PREPOSITIONS:
+        verb = [] if first == "s" else ["was"] if kind in _PREPOSITION_FOR else ["is"]
+        return [subject, *verb, *words, value, "."]
+    if first == "ed" and len(words) == 1:
+        link = _PREPOSITION_FOR.get(kind)
+        return (
+            [subject, "was", *words, *link, value, "."] if link else [subject, *words, value, "."]
+        )
+    if last == "s" and kind == "number":
+        return [
+            subject,
+            "has",
+            value,
+            *(words[2:] if words[:2] == ["number", "of"] else words),
+            ".",
+        ]
+    return ["the", *words, "of", subject, "are" if last == "s" else "is", value, "."]
+
+
+def _with_article(words: list[str], shape: str, kind: str, value: str) -> list[str]:
+    return [value, *words] if shape == "s" and kind == "number" else ["the", *words, value]
+
+
+def reshaped(triple: Triple, nouns: list[str], chance: random.Random) -> Triple:
+    """The fact under a made-up predicate. Hidden, only the shapes of its words matter."""
+    first, second, third = chance.sample(nouns, 3)
+    preposition = chance.choice(["in", "by", "at", "for", "to", "with", "from", "on", "of", "as"])
+    forms = [
+        [first],
+        [first, second],
+        [first, second, third],
+        [f"{first}s"],
+        [first, f"{second}s"],
+        ["number", "of", f"{first}s"],
+        [f"{first}ing", second],
+        [f"{first}ed", second],
+        [first.upper()],
+        [first.upper(), second],
+        [first, "of", second],
+        [f"{first}ed"],
+        [f"{first}ed", preposition],
+        [f"{first}s", preposition],
+        [first, preposition],
+        ["is", first, preposition],
+        ["has", first],
+    ]
+    return triple._replace(predicate=tuple(chance.choice(forms)))

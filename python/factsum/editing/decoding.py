@@ -1,0 +1,51 @@
+"""Greedy decoding of masked drafts, on the native loop or on its PyTorch reference."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Protocol
+
+from factsum import _core
+from factsum.editing.masking import Masked
+from factsum.editing.vocabulary import Encoded, Vocabulary
+from factsum.io.model_folder import Tensors
+from factsum.text.alignment import Action
+
+MAX_RUN = 40  # Gen steps in a row
+
+# The action; a Gen's word id, and the row that it was copied from, else -1; the probability.
+Step = tuple[int, int, int, float]
+
+
+class Decoder(Protocol):
+    def __call__(self, batch: Sequence[Encoded], max_run: int = MAX_RUN) -> list[list[Step]]:
+        """Each draft's steps. The last is the Keep of its end marker."""
+
+
+class NativeDecoder:
+    def __init__(self, tensors: Tensors, threads: int) -> None:
+        self._model = _core.EditorModel(tensors)
+        self._threads = threads
+
+    def __call__(self, batch: Sequence[Encoded], max_run: int = MAX_RUN) -> list[list[Step]]:
+        drafts, memories = [item.draft for item in batch], [item.rows for item in batch]
+        steps, offsets = self._model.decode(drafts, memories, max_run, self._threads)
+        flat: list[Step] = steps.tolist()
+        return [flat[first:last] for first, last in itertools.pairwise(offsets.tolist())]
+
+
+def written_token(step: Step, masked: Masked, vocabulary: Vocabulary) -> str:
+    """What a Gen step writes."""
+    _, word, row, _ = step
+    return masked.copies[row] if row >= 0 else vocabulary.words[word]
+
+
+def apply_steps(
+    draft: Sequence[str], steps: Sequence[Step], masked: Masked, vocabulary: Vocabulary
+) -> list[str]:
+    """The revision, in tokens."""
+    tokens, revised = iter(draft), []
+    for step in steps[:-1]:
+        token = written_token(step, masked, vocabulary) if step[0] == Action.GEN else next(tokens)
+        if step[0] != Action.DROP:
+            revised.append(token)
+    return revised

@@ -1,0 +1,132 @@
+"""The editor's public face."""
+
+import functools
+from collections.abc import Iterable
+from typing import Any
+
+from factsum._arguments import as_strings, as_tuple, thread_count
+from factsum.editing.decoding import Decoder, NativeDecoder, Step
+from factsum.editing.facts import Facts
+from factsum.editing.proposals import Phrasebook
+from factsum.editing.results import Revision
+from factsum.editing.reviser import Options, Reviser
+from factsum.editing.vocabulary import Vocabulary
+from factsum.errors import InputError, ModelError, require_torch
+from factsum.io.files import PathLike
+from factsum.io.model_folder import StoredModel, bundled_models, load_model
+
+_CHUNK = 256  # drafts that are linked, and decoded, together
+
+
+class Editor:
+    """A loaded model; make one with `load`. Several threads may use it at once."""
+
+    def __init__(self, stored: StoredModel, backend: str, threads: int) -> None:
+        if (architecture := stored.config.get("architecture")) != "facteditor":
+            raise ModelError(f"unknown editor architecture {architecture!r}; upgrade factsum")
+        predicates = as_strings("its predicates", stored.config.get("predicates"))
+        known = frozenset(tuple(predicate.split()) for predicate in predicates)
+        self._phrasebook = Phrasebook(Vocabulary(stored.vocabulary), known)
+        self._decode: Decoder = NativeDecoder(stored.tensors, threads)  # it checks every shape
+        if (size := len(stored.tensors["embedding.weight"])) != len(stored.vocabulary):
+            raise ModelError(
+                f"the vocabulary has {len(stored.vocabulary)} entries, but the weights have {size}"
+            )
+        if backend == "torch":
+            from factsum.editing.training.greedy import TorchDecoder
+            from factsum.editing.training.network import Network
+
+            self._decode = TorchDecoder(Network.from_tensors(stored.tensors))
+
+    @classmethod
+    def load(
+        cls,
+        model: PathLike = "small",
+        *,
+        backend: str = "native",
+        device: str = "cpu",
+        threads: int | None = None,
+    ) -> "Editor":
+        """Open a bundled name, a model folder or a Hugging Face id.
+
+        `backend="torch"` decodes with the PyTorch reference, on PyTorch's own threads.
+        """
+        if backend not in ("native", "torch"):
+            raise InputError(f"backend must be 'native' or 'torch', not {backend!r}")
+        if backend == "torch":
+            require_torch("backend 'torch'")
+        threads = thread_count(threads, device)
+        stored = load_model(model, "editor")
+        try:
+            return cls(stored, backend, threads)
+        except InputError as error:
+            raise ModelError(f"cannot load model {model}: {error}") from None
+
+    def edit_batch(
+        self,
+        drafts: Iterable[str],
+        fact_lists: Iterable[Iterable[Any]],
+        *,
+        add: bool = True,
+        remove: bool = True,
+        update: bool = True,
+    ) -> list[Revision]:
+        """Edit each draft against its own facts. The options are those of `factsum.edit`."""
+        drafts, fact_lists = as_strings("drafts", drafts), as_tuple("fact_lists", fact_lists)
+        if len(drafts) != len(fact_lists):
+            raise InputError(f"{len(drafts)} drafts but {len(fact_lists)} lists of facts")
+        tables = []
+        for index, facts in enumerate(fact_lists):
+            try:
+                tables.append(facts if isinstance(facts, Facts) else Facts(facts))
+            except InputError as error:
+                raise InputError(f"fact_lists[{index}]: {error}") from None
+        options, revisions = Options(add, remove, update), []
+        for first in range(0, len(drafts), _CHUNK):
+            pairs = zip(drafts[first : first + _CHUNK], tables[first : first + _CHUNK], strict=True)
+            revisers = [Reviser(*pair, options, self._phrasebook) for pair in pairs]
+            self._drive(revisers)
+            revisions += [reviser.result() for reviser in revisers]
+        return revisions
+
+    def _drive(self, revisers: list[Reviser]) -> None:
+        """Run the revisers side by side, with one call of the decoder for each round."""
+        runs = (reviser.run() for reviser in revisers)
+        waiting = [(run, windows) for run in runs if (windows := next(run, None))]
+        while waiting:
+            batch = [
+                self._phrasebook.vocabulary.encode(w) for _, windows in waiting for w in windows
+            ]
+            decoded, answered, waiting = iter(self._decode(batch)), waiting, []
+            for run, windows in answered:
+                steps: list[list[Step]] = [next(decoded) for _ in windows]
+                try:
+                    waiting.append((run, run.send(steps)))
+                except StopIteration:
+                    continue
+
+
+_load_bundled = functools.cache(Editor.load)
+
+
+def edit(
+    draft: str,
+    facts: Iterable[Any],
+    *,
+    add: bool = True,
+    remove: bool = True,
+    update: bool = True,
+    model: PathLike = "small",
+) -> Revision:
+    """Make `draft` agree with `facts`, which are (subject, predicate, object) triples.
+
+    Missing facts are added, stale values updated, and values that no fact holds are removed with
+    their clause: pass `remove=False` when the table is partial. Every character outside an edit is
+    unchanged. What is left alone is listed in `unresolved`, with the reason.
+    """
+    if not isinstance(draft, str):
+        raise InputError(f"draft must be a string, not {type(draft).__name__}")
+    table = facts if isinstance(facts, Facts) else Facts(facts)
+    bundled = isinstance(model, str) and model in bundled_models("editor")
+    editor = _load_bundled(str(model)) if bundled else Editor.load(model)
+    return editor.edit_batch([draft], [table], add=add, remove=remove, update=update)[0]

@@ -1,0 +1,160 @@
+"""A text linked to its facts: sentences, mentions, and the facts that it supports."""
+
+import bisect
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from factsum.editing.facts import Fact
+from factsum.editing.linking.entities import Entity, Predicate, entity_of, predicate_of
+from factsum.editing.linking.mentions import Mention, MentionFinder
+from factsum.editing.linking.tokens import tokenize
+from factsum.text.layout import LIST_MARKER, Kind
+from factsum.text.sentences import spans
+
+_QUOTATION = re.compile(r'(?<!\w)"(?=\S)[^"\n]*"|“[^“”]*”|«[^«»]*»|^ *>.*', re.MULTILINE)
+_NEGATED = re.compile(r"(?:\b(?:not|never|no longer|neither|nor)|n['’]t)\b[^,;:.]*$", re.IGNORECASE)
+_PAST = re.compile(
+    r"\b(?:(?:up|down|rose|risen|fell|fallen|grew|grown|increased?|decreased?|dropped) from"
+    r"|compared (?:with|to)|used to \w+|(?:formerly|previously)(?: \w+)?)\s+(?:\w+ )?$",
+    re.IGNORECASE,
+)
+PAST = "it is given as a past value"
+_YES_OR_NO = frozenset(("yes", "no", "true", "false"))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Claim:
+    """A fact, with its parts ready for linking."""
+
+    fact: Fact
+    subject: Entity
+    predicate: Predicate
+    object: Entity
+
+    @classmethod
+    def of(cls, fact: Fact) -> "Claim":
+        predicate = predicate_of(fact.predicate)
+        return cls(fact, entity_of(fact.subject), predicate, entity_of(fact.object, predicate.unit))
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.object.name.casefold() in _YES_OR_NO
+
+
+@dataclass(slots=True)
+class Stretch:
+    """A sentence: tokens `first` to `last`, exclusive, and characters `start` to `end`."""
+
+    first: int
+    last: int
+    start: int
+    end: int
+    kind: Kind
+
+
+class Document:
+    def __init__(self, text: str, claims: Iterable[Claim]) -> None:
+        self.text, self.claims = text, list(claims)
+        self.words, self.starts = tokenize(text)
+        sentences = list(self._split())
+        entities = {c.subject.name: c.subject for c in self.claims}
+        entities |= {c.object.name: c.object for c in self.claims if not c.is_yes_or_no}
+        known = frozenset[str]().union(*(claim.predicate.stems for claim in self.claims))
+        self.openers = self._openers(sentences)
+        finder = MentionFinder(text, self.words, self.starts, self.openers, known)
+        self.mentions = finder.find(list(entities.values()))
+        self.sentences = _joined_across(sentences, self.mentions)
+        self._firsts = [sentence.first for sentence in self.sentences]
+
+        self.mentions_of: dict[str, list[Mention]] = defaultdict(list)
+        for mention in self.mentions:
+            for entity in mention.entities:
+                self.mentions_of[entity.name].append(mention)
+        self.named = finder.implied | self.mentions_of.keys()
+        self.unknown = [mention for mention in self.mentions if not mention.entities]
+        self.supported, self.missing = self._divide_claims()
+
+    def span(self, mention: Mention) -> tuple[int, int]:
+        last = mention.last - 1
+        return self.starts[mention.first], self.starts[last] + len(self.words[last].text)
+
+    def text_of(self, mention: Mention) -> str:
+        return self.text[slice(*self.span(mention))]
+
+    def sentence_of(self, mention: Mention) -> int:
+        return bisect.bisect_right(self._firsts, mention.first) - 1
+
+    @functools.cached_property
+    def quotations(self) -> list[tuple[int, int]]:
+        """Quoted speech. A value alone in quotation marks is not."""
+        values = [self.span(mention) for mention in self.mentions]
+        return [
+            match.span()
+            for match in _QUOTATION.finditer(self.text)
+            if not any(s <= match.start() + 2 and match.end() - 2 <= e for s, e in values)
+        ]
+
+    def protection(self, mention: Mention) -> str | None:
+        """Why this value must be reported and never changed, if it must."""
+        sentence = self.sentences[self.sentence_of(mention)]
+        start = self.starts[mention.first]
+        before = self.text[max(sentence.start, start - 60) : start]
+        if sentence.kind is Kind.CODE:
+            return "it is in code or a table"
+        if any(first <= start < last for first, last in self.quotations):
+            return "it is in a quotation"
+        if _NEGATED.search(before):
+            return "it is negated"
+        return PAST if _PAST.search(before) else None
+
+    def _split(self) -> Iterable[Stretch]:
+        for start, end, kind in spans(self.text):
+            if marker := LIST_MARKER.match(self.text, start, end):
+                at = bisect.bisect_left(self.starts, start)
+                stop = bisect.bisect_left(self.starts, marker.end())
+                del self.words[at:stop], self.starts[at:stop]
+            first, last = (bisect.bisect_left(self.starts, at) for at in (start, end))
+            if first < last:
+                yield Stretch(first, last, start, end, kind)
+
+    def _openers(self, sentences: list[Stretch]) -> set[int]:
+        """The first token of each sentence, and the first word, if marks come before it."""
+        openers = set()
+        for sentence in sentences:
+            for at in range(sentence.first, sentence.last):
+                openers.add(at)
+                if self.words[at].key:
+                    break
+        return openers
+
+    def _divide_claims(self) -> tuple[list[Claim], list[Claim]]:
+        """A fact is supported if its object is named. Its subject may be left to a pronoun, unless
+        the object is there for the sake of another fact."""
+        named = self.named
+        explained = {c.object.name for c in self.claims if c.subject.name in named}
+        explained |= {c.subject.name for c in self.claims if c.object.name in named}
+        supported: list[Claim] = []
+        missing: list[Claim] = []
+        for claim in self.claims:
+            if claim.is_yes_or_no:
+                holds = claim.predicate.stems <= {word.stem for word in self.words}
+            else:
+                name = claim.object.name
+                holds = name in named and (claim.subject.name in named or name not in explained)
+            (supported if holds else missing).append(claim)
+        return supported, missing
+
+
+def _joined_across(sentences: list[Stretch], mentions: list[Mention]) -> list[Stretch]:
+    """Undo the splits that fell inside a mention, as in "Admin. Sci. Q."."""
+    inner = {at for mention in mentions for at in range(mention.first + 1, mention.last)}
+    joined: list[Stretch] = []
+    for sentence in sentences:
+        if sentence.first in inner:
+            joined[-1].last, joined[-1].end = sentence.last, sentence.end
+        else:
+            joined.append(sentence)
+    return joined

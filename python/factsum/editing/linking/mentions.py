@@ -1,0 +1,310 @@
+"""Where a text names the facts' entities, and which other names, numbers and dates it has."""
+
+import bisect
+import itertools
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from factsum.editing import english
+from factsum.editing.linking.dates import MONTH_WORDS, Date, find_dates
+from factsum.editing.linking.entities import Entity, ValueKind, kind_of
+from factsum.editing.linking.quantities import NUMBER_WORDS, Quantity, find_quantities
+from factsum.editing.linking.tokens import Word
+
+_NOT_NAMES = english.TITLES | english.CALENDAR | english.NATIONALITIES | MONTH_WORDS
+_ADDRESS = re.compile(r"://|@|^www\.")
+_NAME_GLUE = frozenset("-–/+.:'’")
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    """Tokens `first` to `last`, exclusive. With no entities, the facts do not hold this value."""
+
+    first: int
+    last: int
+    entities: tuple[Entity, ...]
+    value: Quantity | Date | None = None
+
+    @property
+    def kind(self) -> ValueKind:
+        return kind_of(self.value)
+
+
+def agrees(written: Quantity | Date, fact: Quantity | Date | None) -> bool:
+    if isinstance(written, Quantity):
+        if isinstance(fact, Quantity):
+            return written.agrees_with(fact)
+        return fact is not None and written.is_year and written.value == fact.year
+    if isinstance(fact, Quantity):
+        return fact.is_year and fact.value == written.year
+    return fact is not None and written.agrees_with(fact)
+
+
+class MentionFinder:
+    """Claims tokens for mentions in three passes: exact, approximate, and unknown values."""
+
+    def __init__(
+        self,
+        text: str,
+        words: list[Word],
+        starts: list[int],
+        openers: set[int],
+        known: frozenset[str],
+    ) -> None:
+        """`openers` are the tokens that start a sentence, and `known` the predicates' stems."""
+        self._text, self._words, self._starts = text, words, starts
+        self._openers, self._known = openers, known
+        self._owner: list[Mention | None] = [None] * len(words)
+        self.implied: set[str] = set()  # entities that occur only inside other names
+
+    def find(self, entities: Sequence[Entity]) -> list[Mention]:
+        names = [entity for entity in entities if entity.value is None]
+        values = list(self._values([entity for entity in entities if entity.value is not None]))
+        ranked = [*self._exact_names(names), *((0, m) for m in values if m.entities)]
+        ranked.sort(key=lambda item: (item[1].first - item[1].last, item[0]))
+        # Unknown dates go first, or their day and year would pass for other facts' numbers.
+        dates = [m for m in values if isinstance(m.value, Date) and not m.entities]
+        for date in sorted(dates, key=lambda m: m.first - m.last):
+            inside = (m for _, m in ranked if m.first <= date.first and date.last <= m.last)
+            if not any(inside):
+                self._claim(date)
+        for rank, mention in ranked:
+            owner = self._owner[mention.first]
+            if self._claim(mention) or owner is None or not owner.entities:
+                continue
+            if rank == 0 or (mention.first, mention.last) == (owner.first, owner.last):
+                self.implied.update(entity.name for entity in mention.entities)
+
+        found = {e.name for m in self._owner if m for e in m.entities} | self.implied
+        for entity in names:
+            if entity.name in found:
+                continue
+            if _ADDRESS.search(entity.name) and entity.surface.strip("<>") in self._text:
+                self.implied.add(entity.name)
+            elif self._paraphrase(entity, names, found):
+                found.add(entity.name)
+        for first, last in list(self._name_runs()):
+            self._claim_run(first, last, names, found)
+        for mention in values:
+            if self._words[mention.first].key != "one" or mention.last > mention.first + 1:
+                self._claim(mention)
+        return [m for at, m in enumerate(self._owner) if m and m.first == at]
+
+    def _claim(self, mention: Mention) -> bool:
+        if any(self._owner[mention.first : mention.last]):
+            return False
+        self._owner[mention.first : mention.last] = [mention] * (mention.last - mention.first)
+        return True
+
+    def _end(self, token: int) -> int:
+        return self._starts[token] + len(self._words[token].text)
+
+    def _glued(self, token: int) -> bool:
+        """Whether no space separates this token from the one before."""
+        return 0 < token < len(self._words) and self._end(token - 1) == self._starts[token]
+
+    def _values(self, entities: list[Entity]) -> Iterator[Mention]:
+        numeric = [
+            start
+            for word, start in zip(self._words, self._starts, strict=True)
+            if word.digit or word.key in NUMBER_WORDS or word.text in "$€£¥-−"
+        ]
+        if not numeric:
+            return
+        found: list[tuple[int, int, Quantity | Date]] = [*find_dates(self._text)]
+        for start, end, value in [*found, *find_quantities(self._text, numeric)]:
+            first, last = (bisect.bisect_left(self._starts, at) for at in (start, end))
+            if first < last and self._starts[first] == start:
+                matching = tuple(entity for entity in entities if agrees(value, entity.value))
+                yield Mention(first, last, matching, value)
+
+    def _exact_names(self, entities: list[Entity]) -> Iterator[tuple[int, Mention]]:
+        """Match on letters and digits alone, so that "A S Roma" is "A.S. Roma"."""
+        keys = [word.key for word in self._words]
+        joined, offsets = "".join(keys), [0, *itertools.accumulate(map(len, keys))]
+        for entity in entities:
+            for alias, rank in entity.aliases:
+                at = joined.find(alias)
+                while at >= 0:
+                    first = bisect.bisect_right(offsets, at) - 1
+                    last = bisect.bisect_left(offsets, at + len(alias))
+                    whole = offsets[first] == at and offsets[last] == at + len(alias)
+                    if whole and self._is_plausible(first, last, entity, rank):
+                        yield rank, Mention(*self._with_punctuation(first, last, entity), (entity,))
+                    at = joined.find(alias, at + 1)
+
+    def _is_plausible(self, first: int, last: int, entity: Entity, rank: int) -> bool:
+        words = self._words[first:last]
+        if not words[0].text[0].isalnum() or (rank > 0 and not words[-1].text[0].isalnum()):
+            return False  # the "s" of a possessive
+        if not any(word.content for word in words) and entity.words:
+            return False
+        if rank == 2 and not words[0].capital and len("".join(w.key for w in words)) < 4:
+            return False
+        for at in range(first + 1, last):  # a name crosses a full stop only if it has one
+            if at in self._openers and "." not in entity.name and len(self._words[at - 2].key) > 2:
+                return False
+        return True
+
+    def _with_punctuation(self, first: int, last: int, entity: Entity) -> tuple[int, int]:
+        """Take in the marks that the name starts or ends with, as in "(410777) 2009 FD"."""
+        words = self._words
+        if first > 0 and words[first - 1].text == entity.name[0] and not words[first - 1].key:
+            first -= 1
+        inside = [word.text for word in words[first:last]]
+        mark = ")" if inside.count("(") > inside.count(")") else entity.surface[-1]
+        closes = self._glued(last) and words[last].text == mark and not words[last].key
+        return first, last + (closes and (mark != ")" or "(" in inside))
+
+    def _paraphrase(self, entity: Entity, names: list[Entity], found: set[str]) -> bool:
+        """Claim the words of a name that the text has reordered or inflected, if most are there."""
+        roots = {word.root for word in entity.words}
+        free = [at for at, w in enumerate(self._words) if w.root in roots and not self._owner[at]]
+        if not free:
+            return False
+        present = {self._words[at].root for at in free}
+        taken = {word.root for other in names if other.name in found for word in other.words}
+        labels = {word.root for word in entity.words if word.stem in self._known}
+        wanted = entity.telling - taken - labels or entity.telling - taken
+        digits = {word.root for word in entity.words if word.digit} & wanted
+        if 2 * len(wanted & present) <= len(wanted) or (digits - present and len(wanted) < 5):
+            return False
+        runs: list[list[int]] = []
+        for at in free:
+            between = range(runs[-1][1], at) if runs else None
+            if (
+                between is not None
+                and len(between) <= 2
+                and not any(
+                    self._words[i].content or self._owner[i] or i + 1 in self._openers
+                    for i in between
+                )
+            ):
+                runs[-1][1] = at + 1
+            else:
+                runs.append([at, at + 1])
+        for first, last in runs:
+            if any(word.root in wanted for word in self._words[first:last]):
+                self._claim(Mention(first, last, (entity,)))
+        return True
+
+    def _name_runs(self) -> Iterator[tuple[int, int]]:
+        """Free stretches of capitalised words, and codes such as "978-0-15" or "V8"."""
+        words, owner, count = self._words, self._owner, len(self._words)
+
+        def free(at: int) -> bool:
+            return at < count and owner[at] is None and at not in self._openers
+
+        def next_part(at: int) -> int | None:
+            """The token that continues a name which has reached `at`."""
+            if not free(at):
+                return None
+            word = words[at]
+            if word.capital or word.digit or (word.content and self._glued(at)):
+                return at
+            if not free(at + 1):
+                return None
+            after = words[at + 1]
+            if word.text in _NAME_GLUE and self._glued(at):
+                tight = self._glued(at + 1) and (after.digit or words[at - 1].digit)
+                return at + 1 if after.capital or (tight and after.key) else None
+            if word.text in english.NAME_CONNECTORS and word.text not in ("and", "at", "the"):
+                skip = 2 if after.text in ("the", "la") and free(at + 2) else 1
+                return at + skip if words[at + skip].capital else None
+            return None
+
+        at = 0
+        while at < count:
+            word = words[at]
+            if owner[at] or not (word.digit or (word.capital and word.content)):
+                at += 1
+                continue
+            last = at + 1
+            if word.capital or self._glued(last) or (at and words[at - 1].key == "the"):
+                while (part := next_part(last)) is not None:
+                    last = part + 1
+            if word.capital or self._is_code(at, last):
+                yield at, last + (free(last) and words[last].text in english.CATEGORY_NOUNS)
+                at = last
+            else:
+                at += 1
+
+    def _is_code(self, first: int, last: int) -> bool:
+        """Whether a run that starts with a digit is more than a number with its unit."""
+        rest = self._words[first + 1 : last]
+        leading_zero = self._words[first].text[0] == "0" and self._words[first].text[1:].isdigit()
+        if not (leading_zero or any(word.capital or word.digit for word in rest)):
+            return False
+        number = next(find_quantities(self._text, [self._starts[first]]), None)
+        return number is None or number[1] < self._end(last - 1)
+
+    def _claim_run(self, first: int, last: int, names: list[Entity], found: set[str]) -> None:
+        """Make a run a short form of a known name, or an unknown name, or leave it as words."""
+        words = self._words
+        if first in self._openers and last > first + 1 and words[first + 1].digit:
+            return  # "Around 40", "Since 1988"
+        start = first
+        while first < last and self._is_plain(words[first]):
+            first += 1
+        if first == last or (words[first].digit and last == first + 1 and first > start):
+            return  # a title, or a label and its number
+        run = [word for word in words[first:last] if word.content and not self._is_plain(word)]
+        first = first if words[first].digit or words[start].key in english.TITLES else start
+        entity = _known_name(run, names, found)
+        if entity is not None:
+            if words[first].text[1:].islower() and first in self._openers and last == first + 1:
+                capitalised = any(w.capital and w.key == run[0].key for w in entity.words)
+                if entity.name in found and not capitalised:
+                    return
+            found.add(entity.name)
+            self._claim(Mention(first, last, (entity,)))
+            return
+        # A sentence's first word is capitalised anyway, and words beside a known name describe it.
+        lone_opener = (
+            first in self._openers
+            and words[first].text[1:].islower()
+            and not any(word.capital or word.digit for word in words[first + 1 : last])
+        )
+        before = self._owner[first - 1] if first > 0 and first not in self._openers else None
+        after = self._owner[last] if last < len(words) and last not in self._openers else None
+        attached = any(m and m.entities and m.value is None for m in (before, after))
+        labels = after is not None and len(run) == 1 and run[0].text.isupper()
+        if not (
+            lone_opener or labels or (attached and len(run) < 2) or len(run[0].key) + len(run) < 3
+        ):
+            self._claim(Mention(first, last, ()))
+
+    def _is_plain(self, word: Word) -> bool:
+        return not word.content or word.key in _NOT_NAMES or word.stem in self._known
+
+
+def _known_name(run: list[Word], names: list[Entity], found: set[str]) -> Entity | None:
+    """The entity that `run` shortens or misspells, preferring one that the text already names."""
+    best, best_merit = None, 0
+    for entity in names:
+        others = [word for word in run if not any(_is_variant(word, own) for own in entity.words)]
+        shared = len(run) - len(others)
+        if not others:
+            merit = 2 + (entity.name in found)
+        else:  # a longer form of a name that is not there otherwise
+            most = shared >= max(2, len(entity.words) - 1, 2 * len(others))
+            merit = most and entity.name not in found and not any(word.digit for word in others)
+        if merit > best_merit:
+            best, best_merit = entity, merit
+    return best
+
+
+def _is_variant(written: Word, listed: Word) -> bool:
+    """The same word, its initial, or a long word with one slip of the keys."""
+    a, b = written.key, listed.key
+    if written.root == listed.root:
+        return True
+    if written.digit or a[0] != b[0]:
+        return False
+    if min(len(a), len(b)) < 6:
+        return len(a) == 1
+    same = len(os.path.commonprefix([a, b]))  # noqa: RUF071
+    a, b = a[same:], b[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1::-1] + b[2:]

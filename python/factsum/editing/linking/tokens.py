@@ -1,0 +1,79 @@
+"""The editor's tokens. Markdown emphasis and link targets are no tokens, so they are never seen."""
+
+import functools
+import re
+from dataclasses import dataclass
+
+from factsum import _core
+from factsum.editing.english import FUNCTION_WORDS
+from factsum.text.words import strip_accents
+
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
+_TOKEN = re.compile(
+    rf"""\]\([^)\s]*(?:\s"[^"]*")?\)|</?[a-z][^<>\n]*>|(
+        [A-Za-z]+(?=[ ,])                           # the common case, first
+      | (?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)\]"'] | \w[\w.+-]{{0,63}}@\w[\w.-]*\w | `[^`\n]+`
+      | (?:[A-Za-z]\.){{2,}}(?:[A-Z]\b)? | [A-Z]\.[A-Z]\b
+      | ['’]s\b
+      | {_LETTER}+(?:['’](?!s\b){_LETTER}+)*
+      | \d+(?:st|nd|rd|th)\b | (?:(?<=\s)\.)?\d+(?:[.,]\d+)*
+      | [^\s*_\[\]]
+    )""",
+    re.VERBOSE,
+)
+_OPAQUE = re.compile(r"https?://|www\.|`.|.+@")
+_DERIVATION = re.compile(r"(?<=[a-z]{4})(?:i?an|ia|ish|ist|es|er|li|[aei])$")
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": None}
+    | dict.fromkeys("'.")
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """What is known of a token from its spelling."""
+
+    text: str
+    key: str  # without case, accents or dots; empty for punctuation, addresses and code
+    stem: str
+    root: str  # the stem without a derivational ending: the same for India and Indian
+    capital: bool
+    digit: bool
+    content: bool  # has a key, and is no function word
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def word_of(text: str) -> Word:
+    digit = text.removeprefix(".")[:1].isdigit()
+    if digit:
+        key = text.replace(",", "")
+    elif text == "&":
+        key = "and"
+    elif not text[0].isalpha() or _OPAQUE.match(text):
+        key = "s" if text in ("'s", "’s") else ""
+    else:
+        key = strip_accents(text).translate(_PLAIN_LETTERS)
+    stem = _core.stem(key) if key.isascii() else key
+    capital = bool(key) and not digit and text != text.lower()
+    function = text.lower().replace("’", "'") in FUNCTION_WORDS and not (
+        text.isupper() and text[1:]
+    )
+    return Word(
+        text,
+        key,
+        stem,
+        _DERIVATION.sub("", stem),
+        capital,
+        digit,
+        bool(key) and text != "&" and not function,
+    )
+
+
+def tokenize(text: str) -> tuple[list[Word], list[int]]:
+    """The tokens of `text`, and where each starts."""
+    matches = [match for match in _TOKEN.finditer(text) if match.lastindex]
+    return [word_of(match[1]) for match in matches], [match.start() for match in matches]
+
+
+def split_words(text: str) -> list[Word]:
+    return [word_of(token) for token in _TOKEN.findall(text) if token]

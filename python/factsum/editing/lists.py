@@ -1,0 +1,77 @@
+"""Keep a list whole when the network drops one of its items."""
+
+from collections.abc import Collection, Sequence
+
+from factsum.editing.english import AUXILIARIES
+from factsum.editing.masking import shape_of
+from factsum.editing.units import STOPS, Triple
+from factsum.editing.unmasking import Hunk
+
+
+def mend_lists(
+    tokens: Sequence[str], hunks: list[Hunk], names: Collection[str], triples: Sequence[Triple]
+) -> list[Hunk]:
+    """`names` are the tokens that are entities or other values."""
+    mended: list[Hunk] = []
+    for hunk in hunks:
+        floor = mended[-1].last if mended else 0
+        if not hunk.tokens and STOPS.isdisjoint(tokens[hunk.first : hunk.last]):
+            _spare_valueless_item(tokens, hunk, names)
+            _keep_final_and(tokens, hunk, floor)
+            comma = _comma_to_promote(tokens, hunk, names, triples)
+            if comma is not None and comma > floor:
+                mended.append(Hunk(comma, comma + 1, ["and"], ["and"], hunk.confidence))
+        mended.append(hunk)
+    return mended
+
+
+def _sentence_start(tokens: Sequence[str], at: int) -> int:
+    return next((i for i in range(at, 0, -1) if tokens[i - 1] in STOPS), 0)
+
+
+def _spare_valueless_item(tokens: Sequence[str], hunk: Hunk, names: Collection[str]) -> None:
+    """In "48 rooms[, 3 bars and a spa].", the spa is nobody's fact, and stays."""
+    for at in range(hunk.last - 2, hunk.first, -1):
+        if tokens[at + 1] in names:
+            return
+        if tokens[at] == "and" and tokens[hunk.last] in STOPS and tokens[hunk.first] == ",":
+            hunk.last = at
+            return
+
+
+def _keep_final_and(tokens: Sequence[str], hunk: Hunk, floor: int) -> None:
+    """Turn "a, [b and] c" into "a[, b] and c"."""
+    start = _sentence_start(tokens, hunk.first)
+    if tokens[hunk.last - 1] != "and" or hunk.first <= max(start, floor):
+        return
+    only_comma = tokens[hunk.first - 1] == "," and "," not in tokens[start : hunk.first - 1]
+    if only_comma and any(map(_may_be_verb, tokens[start + 1 : hunk.first])):
+        hunk.first, hunk.last = hunk.first - 1, hunk.last - 1
+
+
+def _comma_to_promote(
+    tokens: Sequence[str], hunk: Hunk, names: Collection[str], triples: Sequence[Triple]
+) -> int | None:
+    """The comma that becomes "and" in "a, b [and c].", if a and b are like items."""
+    dropped, start = tokens[hunk.first : hunk.last], _sentence_start(tokens, hunk.first)
+    commas = [at for at in range(start + 1, hunk.first - 1) if tokens[at] == ","]
+    if "and" not in dropped[:2] or not commas or tokens[hunk.last] not in STOPS:
+        return None
+    comma = commas[-1]
+    if "and" in tokens[comma : hunk.first]:
+        return None
+    left, right = (
+        {t[:2] for t in triples if t.object == tokens[at]} for at in (comma - 1, comma + 1)
+    )
+    finite = tokens[comma + 1] in AUXILIARIES or shape_of(tokens[comma + 1]) == "s"
+    verbs = (
+        finite
+        and tokens[comma + 1] not in names
+        and any(map(_may_be_verb, tokens[start + 1 : commas[0]]))
+    )
+    articles = tokens[comma + 1] in ("a", "an") and not {"a", "an"}.isdisjoint(dropped[:3])
+    return comma if left & right or verbs or (articles and "has" in tokens[start:comma]) else None
+
+
+def _may_be_verb(token: str) -> bool:
+    return token in AUXILIARIES or (token.isalpha() and shape_of(token) == "s")

@@ -1,0 +1,228 @@
+"""The windows that the network is asked to edit, and its answers as edits, if they are sound."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from factsum.editing import verification
+from factsum.editing.decoding import Step, written_token
+from factsum.editing.english import ARTICLES, FUNCTION_WORDS, PRONOUNS
+from factsum.editing.linking.dates import Date
+from factsum.editing.linking.document import Claim, Document
+from factsum.editing.linking.entities import Entity, predicate_of
+from factsum.editing.linking.mentions import Mention
+from factsum.editing.linking.tokens import word_of
+from factsum.editing.lists import mend_lists
+from factsum.editing.masking import Masked, mask
+from factsum.editing.results import Edit
+from factsum.editing.units import (
+    Triple,
+    Unit,
+    flatten,
+    opens_with_pronoun,
+    removal_window,
+    sentence_units,
+    wanted_triples,
+    window_triples,
+)
+from factsum.editing.unmasking import Hunk, Window
+from factsum.editing.vocabulary import UNWRITABLE, Vocabulary
+from factsum.text.alignment import Action
+from factsum.text.layout import Kind
+
+_CROWDED = 24  # tokens, from which a sentence takes no further clause
+_MOST_MENDED = 2  # words that a removal may write, or an addition drop
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    """What a model can say."""
+
+    vocabulary: Vocabulary
+    predicates: frozenset[tuple[str, ...]]  # those that it learnt to phrase; others are hidden
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    window: Window
+    triples: list[Triple]
+    masked: Masked
+    unsupported: frozenset[str]  # to remove
+    claim: Claim | None  # to add
+
+
+class Proposer:
+    def __init__(self, document: Document, phrasebook: Phrasebook) -> None:
+        self._document, self._phrasebook = document, phrasebook
+        self._units = sentence_units(document)
+        self._tokens = [[unit.token for unit in sentence] for sentence in self._units]
+        self._counts = Counter(flatten(self._tokens))
+        self._entities = {
+            part.name: part for c in document.claims for part in (c.subject, c.object)
+        }
+        self._supported = [Triple.of(claim) for claim in document.supported]
+
+    def removals(self, values: Sequence[Mention]) -> list[Task]:
+        """A task for each sentence that holds some of `values`. Their windows do not overlap."""
+        subjects = {claim.subject.name for claim in self._document.claims}
+        tasks, stop = [], 0
+        for index in dict.fromkeys(map(self._document.sentence_of, values)):
+            if index >= stop:
+                sentences = removal_window(self._tokens, index, subjects)
+                stop = sentences.stop if self._is_run(sentences) else index + 1
+                units = flatten(self._units[index:stop])
+                unsupported = frozenset(unit.token for unit in units if unit.mention in values)
+                window = Window(self._document.text, units)
+                triples = self._context(window)
+                masked = mask(window.tokens, triples, unsupported, False)
+                tasks.append(Task(window, triples, masked, unsupported, None))
+        return tasks
+
+    def additions(self, claim: Claim) -> Iterator[Task]:
+        """Ways to add a fact, best first: beside its subject, and as a sentence of its own."""
+        triple = Triple.of(claim)
+        for hidden in (False, True) if triple.predicate in self._phrasebook.predicates else (True,):
+            for window in self._places(triple):
+                triples = self._context(window) + wanted_triples(triple, window.tokens)
+                yield Task(
+                    window, triples, mask(window.tokens, triples, (), hidden), frozenset(), claim
+                )
+
+    def edits(self, task: Task, steps: Sequence[Step]) -> list[Edit]:
+        """The edits that the network's steps make, or none if they do not do the task cleanly."""
+        window, hunks = task.window, self._hunks(task, steps)
+        names = self._entities.keys() | {unit.token for unit in window.units if unit.mention}
+        written = [token for hunk in hunks for token in hunk.tokens]
+        if task.claim is None:
+            hunks = mend_lists(window.tokens, hunks, names, task.triples)
+        dropped = [unit for hunk in hunks for unit in window.units[hunk.first : hunk.last]]
+        revised = list(window.tokens)
+        for hunk in reversed(hunks):
+            revised[hunk.first : hunk.last] = hunk.tokens
+        if task.claim is None:
+            sound = len(written) <= _MOST_MENDED and self._removes(task, dropped, revised)
+        else:
+            small = len(dropped) <= _MOST_MENDED and not any(unit.mention for unit in dropped)
+            sound = small and self._adds(task, Triple.of(task.claim), written)
+        if (
+            not sound
+            or UNWRITABLE in written
+            or verification.guesses_gender(written, window.tokens)
+            or verification.stumps(revised, names) > verification.stumps(window.tokens, names)
+        ):
+            return []
+        fact = task.claim.fact if task.claim else None
+        edits = window.edits(hunks, "add" if task.claim else "remove", fact)
+        quoted = verification.alters_quotation(self._document, edits)
+        return edits if verification.keeps_pairs(edits) and not quoted else []
+
+    def _places(self, triple: Triple) -> Iterator[Window]:
+        """The last passage about the fact's subject, if it can take more; then its end."""
+        document, tokens = self._document, self._tokens
+        holders = [
+            index
+            for end in (triple.object, triple.subject)
+            for index, sentence in enumerate(tokens)
+            if end in sentence and document.sentences[index].kind is Kind.PROSE
+        ]
+        if not holders:
+            yield Window(document.text, [], len(document.text.rstrip()))
+            return
+        first = last = holders[-1]
+        while last + 1 < len(tokens) and self._continues(last + 1):
+            last += 1
+        # A clause is joined only to a sentence that starts or ends with its subject, or to a list.
+        lead = tokens[first][tokens[first][0] in ARTICLES :]
+        heads = (
+            lead[0] == triple.subject
+            and lead[1] != "'s"
+            and tokens[last][0] in (tokens[first][0], *PRONOUNS)
+        )
+        listed = any(t[:2] == triple[:2] and t.object in tokens[last] for t in self._supported)
+        fits = heads or listed or (len(tokens[last]) > 1 and tokens[last][-2] in triple[::2])
+        if fits and last - first < 2 and len(tokens[last]) < _CROWDED:
+            yield Window(document.text, flatten(self._units[first : last + 1]))
+        yield Window(document.text, [], document.sentences[last].end)
+
+    def _continues(self, index: int) -> bool:
+        """Whether a sentence stays with the last subject, as "It ..." or "The company ..." do."""
+        sentence = self._tokens[index]
+        described = sentence[0] == "the" and sentence[1] not in self._entities
+        return (opens_with_pronoun(sentence) or described) and self._is_run(
+            range(index - 1, index + 1)
+        )
+
+    def _removes(self, task: Task, dropped: list[Unit], revised: list[str]) -> bool:
+        """Whether an unsupported value goes, and no word that says what a supported one is."""
+        values = {unit.token for unit in dropped if unit.mention and not unit.mention.entities}
+        lost = {word_of(unit.token).stem for unit in dropped if not unit.mention}
+        left = {word_of(token).stem for token in revised}
+        cues = (
+            predicate_of(" ".join(t.predicate)).stems for t in task.triples if t.object in revised
+        )
+        return (
+            bool(values)
+            and values <= task.unsupported
+            and not any(c & lost and not c & left for c in cues)
+        )
+
+    def _adds(self, task: Task, triple: Triple, written: list[str]) -> bool:
+        """Whether the new words state the fact: its absent ends once, and no other entity."""
+        named, tokens = [token for token in written if token in self._entities], task.window.tokens
+        return (
+            all(named.count(end) == 1 for end in triple[::2] if end not in tokens)
+            and bool(named)
+            and set(named) <= set(triple[::2])
+            and verification.explains(written, tokens, triple, task.triples)
+        )
+
+    def _is_run(self, sentences: range) -> bool:
+        """Whether these sentences follow each other in one paragraph."""
+        first, last = (self._document.sentences[sentences[at]] for at in (0, -1))
+        gap = self._document.text[first.end : last.start]
+        return (
+            last.kind is first.kind
+            and gap.count("\n") < 2
+            and last.start == self._units[sentences[-1]][0].start
+        )
+
+    def _context(self, window: Window) -> list[Triple]:
+        inside = Counter(window.tokens)
+        outside = {token for token, count in inside.items() if self._counts[token] > count}
+        return window_triples(self._supported, inside, outside, self._entities)
+
+    def _hunks(self, task: Task, steps: Sequence[Step]) -> list[Hunk]:
+        hunks: list[Hunk] = []
+        at = 0
+        for step in steps:
+            if step[0] != Action.KEEP:
+                if not hunks or hunks[-1].last < at:
+                    hunks.append(Hunk(at, at))
+                hunk = hunks[-1]
+                hunk.confidence = min(hunk.confidence, step[3])
+                if step[0] == Action.DROP:
+                    hunk.last += 1
+                else:
+                    token = written_token(step, task.masked, self._phrasebook.vocabulary)
+                    before = hunk.tokens or task.window.tokens[: hunk.first]
+                    entity = self._entities.get(token)
+                    hunk.texts.append(self._spelling(entity, before[-1:]) if entity else token)
+                    hunk.tokens.append(token)
+            at += step[0] != Action.GEN
+        return hunks
+
+    def _spelling(self, entity: Entity, before: list[str]) -> str:
+        """As in the table, with any "the" that the draft gives it; a date in the draft's style."""
+        document = self._document
+        if isinstance(entity.value, Date):
+            for style in (m.value for m in document.mentions if isinstance(m.value, Date)):
+                if style.day and style.year and (respelled := style.respell(entity.value)):
+                    return respelled
+        mentions = document.mentions_of.get(entity.name, ())
+        definite = any(m.first and document.words[m.first - 1].key == "the" for m in mentions[:1])
+        bare = all(token in FUNCTION_WORDS - ARTICLES or not token.isalnum() for token in before)
+        return (
+            f"the {entity.surface}"
+            if definite and bare and entity.value is None
+            else entity.surface
+        )

@@ -1,0 +1,40 @@
+"""What the editor returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from factsum.editing.facts import Fact
+
+Operation = Literal["add", "remove", "update"]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """`new` replaces `old`, which is `draft[start:end]`."""
+
+    op: Operation
+    start: int
+    end: int
+    old: str
+    new: str
+    fact: Fact | None  # a removal has none
+    confidence: float | None  # the network's least sure step; an update uses no network
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A value in the draft, or a fact that it lacks, which has no place (`start` is None)."""
+
+    kind: Literal["missing", "stale", "unsupported"]
+    start: int | None
+    end: int | None
+    text: str
+    fact: Fact | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Revision:
+    text: str
+    edits: list[Edit]  # in order and apart; applying them to the draft gives `text`
+    unresolved: list[Finding]  # left alone

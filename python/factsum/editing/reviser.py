@@ -1,0 +1,160 @@
+"""One draft's way through the editor: update, then remove, then add, verifying each edit.
+
+`Reviser.run` is a generator. It yields the masked windows that it needs decoded and is sent their
+steps, so that the windows of many drafts can share one batch.
+"""
+
+import warnings
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+from factsum.editing import english
+from factsum.editing.changes import Changes, apply_edits
+from factsum.editing.decoding import Step
+from factsum.editing.facts import Facts
+from factsum.editing.linking.document import PAST, Claim, Document
+from factsum.editing.linking.mentions import Mention
+from factsum.editing.linking.stale import find_stale
+from factsum.editing.masking import Masked
+from factsum.editing.proposals import Phrasebook, Proposer
+from factsum.editing.results import Edit, Finding, Revision
+from factsum.editing.unmasking import replacement
+from factsum.editing.verification import keeps_promise
+from factsum.errors import FactsumWarning
+from factsum.text.layout import Kind
+
+Decoding = Generator[list[Masked], list[list[Step]], None]
+
+_REMOVAL_ROUNDS = 3  # a sentence with several faults may shed them one at a time
+
+
+@dataclass(frozen=True)
+class Options:
+    add: bool
+    remove: bool
+    update: bool
+
+
+class Reviser:
+    def __init__(self, draft: str, facts: Facts, options: Options, phrasebook: Phrasebook) -> None:
+        self._options, self._phrasebook = options, phrasebook
+        self._changes = Changes(draft)
+        self._document = Document(draft, map(Claim.of, facts))
+        self._left_stale: dict[Claim, Finding] = {}
+        self._barred = ""  # why nothing may be added or removed
+
+    def run(self) -> Decoding:
+        document = self._document
+        if not document.claims:
+            self._bar("no facts were given", "the draft is left as it is")
+        elif document.missing or document.unknown:
+            words = [word.text for word in document.words if word.key and not word.digit]
+            if not english.is_english(words):
+                self._bar("the draft does not seem to be English", "nothing is added or removed")
+        self._update()
+        if self._barred:
+            return
+        yield from self._remove()
+        for claim in self._document.missing:
+            if claim in self._document.missing and not self._why_not_added(claim):
+                yield from self._add(claim)
+
+    def result(self) -> Revision:
+        document, unresolved = self._document, list(self._left_stale.values())
+        for mention in document.unknown:
+            if not self._is_left_stale(mention):
+                span = self._changes.original_span(*document.span(mention))
+                reason = self._why_kept(mention) or "no clean way to remove it was found"
+                unresolved.append(
+                    Finding("unsupported", *span, document.text_of(mention), None, reason)
+                )
+        unresolved.sort(key=lambda finding: finding.start or 0)
+        for claim in document.missing:
+            if claim not in self._left_stale:
+                reason = self._why_not_added(claim) or "no sound way to phrase it was found"
+                unresolved.append(Finding("missing", None, None, "", claim.fact, reason))
+        return Revision(self._changes.text, self._changes.edits, unresolved)
+
+    def _bar(self, reason: str, consequence: str) -> None:
+        self._barred = reason
+        if self._document.words:
+            warnings.warn(f"{reason}, so {consequence}", FactsumWarning, stacklevel=5)
+
+    def _update(self) -> None:
+        document, edits = self._document, []
+        for stale in find_stale(document):
+            start, end = document.span(stale.mention)
+            reason = document.protection(stale.mention)
+            if reason == PAST:
+                continue  # not the fact's present value, which is simply missing
+            if not reason and self._options.update and stale.new is not None:
+                edits.append(replacement(document.text, start, end, stale.new, stale.claim.fact))
+                continue
+            if not reason:
+                styled = "the fact cannot be written in the same style"
+                reason = styled if self._options.update else "updating is switched off"
+            old = document.text[start:end]
+            self._left_stale[stale.claim] = Finding(
+                "stale", start, end, old, stale.claim.fact, reason
+            )
+        if edits:
+            self._changes.add(edits)
+            self._document = Document(self._changes.text, document.claims)
+
+    def _remove(self) -> Decoding:
+        for _ in range(_REMOVAL_ROUNDS):
+            values = [mention for mention in self._document.unknown if not self._why_kept(mention)]
+            if not values:
+                return
+            proposer = Proposer(self._document, self._phrasebook)
+            tasks = proposer.removals(values)
+            decoded = yield [task.masked for task in tasks]
+            if not self._try(list(map(proposer.edits, tasks, decoded))):
+                return
+
+    def _add(self, claim: Claim) -> Decoding:
+        proposer = Proposer(self._document, self._phrasebook)
+        for task in proposer.additions(claim):
+            (steps,) = yield [task.masked]
+            if self._try([proposer.edits(task, steps)], claim):
+                return
+
+    def _try(self, groups: Sequence[list[Edit]], wanted: Claim | None = None) -> bool:
+        """Make those groups of edits that keep the promise, and say whether there were any.
+
+        The text is linked again once, and once for each group only if they fail together.
+        """
+        edits = [edit for group in groups for edit in group]
+        if not edits:
+            return False
+        after = Document(apply_edits(self._document.text, edits), self._document.claims)
+        if keeps_promise(self._document, after) and wanted not in after.missing:
+            self._changes.add(edits)
+            self._document = after
+            return True
+        made = [self._try([group]) for group in reversed(groups)] if len(groups) > 1 else []
+        return any(made)
+
+    def _is_left_stale(self, mention: Mention) -> bool:
+        start, _ = self._changes.original_span(*self._document.span(mention))
+        return any(finding.start == start for finding in self._left_stale.values())
+
+    def _why_kept(self, mention: Mention) -> str | None:
+        """Why an unsupported value is not to be removed, if it is not."""
+        document = self._document
+        if self._barred or not self._options.remove:
+            return self._barred or "removing is switched off"
+        if self._left_stale and self._is_left_stale(mention):
+            return "it is stale"
+        if document.sentences[document.sentence_of(mention)].kind is Kind.HEADING:
+            return "it is in a heading"
+        if mention.kind == "number" and document.words[mention.first].key in ("two", "three"):
+            return "it may only count what the text goes on to name"
+        return document.protection(mention)
+
+    def _why_not_added(self, claim: Claim) -> str | None:
+        if self._barred or not self._options.add:
+            return self._barred or "adding is switched off"
+        if claim in self._left_stale:
+            return "it is stale"
+        return "a yes-or-no fact is not phrased" if claim.is_yes_or_no else None

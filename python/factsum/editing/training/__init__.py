@@ -1,0 +1,1 @@
+"""Training of the editor. It needs the torch extra."""

@@ -1,0 +1,80 @@
+"""From editing examples to a vocabulary, and to the ids that the network trains on."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from factsum.editing.data.examples import DROP, KEEP, Example
+from factsum.editing.data.usage import is_content
+from factsum.editing.masking import SLOTS, Masked, mask, missing_triples
+from factsum.editing.training.loss import Lesson
+from factsum.editing.units import flatten
+from factsum.editing.vocabulary import UNWRITABLE, Vocabulary
+from factsum.text.alignment import Action
+
+_LEAST_WRITTEN, _LEAST_READ, _LEAST_PHRASED = 3, 5, 12  # occurrences that are enough to learn from
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    vocabulary: Vocabulary
+    writable: int
+    predicates: frozenset[tuple[str, ...]]  # those that training phrases often; others are hidden
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], scripts: Sequence[list[str]]) -> "Lexicon":
+        written, read, phrased = Counter[str](), Counter[str](), Counter[tuple[str, ...]]()
+        for example, script in zip(examples, scripts, strict=True):
+            draft, values = flatten(example.draft), _values(example)
+            read.update(token for token in draft if token not in values)
+            if example.hidden:  # its predicates are made up
+                made_up = {word for triple in example.triples for word in triple.predicate}
+                values |= set(filter(is_content, made_up))
+            else:
+                read.update(word for triple in example.triples for word in triple.predicate)
+                phrased.update(t.predicate for t in missing_triples(draft, example.triples))
+            written.update(token for token in script if token not in values)
+        reserved = {UNWRITABLE, *SLOTS}
+        writable = [
+            w for w, n in written.most_common() if n >= _LEAST_WRITTEN and w not in reserved
+        ]
+        readable = [w for w, n in read.most_common() if n >= _LEAST_READ]
+        words = list(dict.fromkeys([UNWRITABLE, *writable, *SLOTS, "ROOT", "IsOf", *readable]))
+        predicates = frozenset(p for p, count in phrased.items() if count >= _LEAST_PHRASED)
+        return cls(Vocabulary(words), 1 + len(writable), predicates)
+
+    def mask(self, example: Example) -> Masked:
+        """As the editor would mask it."""
+        draft = flatten(example.draft)
+        missing = {triple.predicate for triple in missing_triples(draft, example.triples)}
+        hide = example.hidden or (bool(missing) and self.predicates.isdisjoint(missing))
+        return mask(draft, example.triples, example.unsupported, hide)
+
+    def lessons(self, example: Example, script: list[str]) -> list[Lesson]:
+        """The example as it is and, if it words its facts by their predicates, also hidden."""
+        draft, values = flatten(example.draft), _values(example)
+        own = {word for t in missing_triples(draft, example.triples) for word in t.predicate}
+        written = {token for token in script if token not in values and is_content(token)}
+        ways = [True] if example.hidden else [False]
+        if not example.hidden and written and written == set(filter(is_content, own)):
+            ways.append(True)
+        masks = [mask(draft, example.triples, example.unsupported, hide) for hide in ways]
+        return [self._lesson(masked, script) for masked in masks]
+
+    def _lesson(self, masked: Masked, script: list[str]) -> Lesson:
+        inputs = self.vocabulary.encode(masked)
+        copyable = {token: row[-1] for token, row in zip(masked.copies, inputs.rows, strict=True)}
+        tokens = [token for token in script if token not in (KEEP, DROP)]
+        words = [
+            copyable.get(token, word if word < self.writable else 0)
+            for token, word in zip(tokens, self.vocabulary.ids(tokens), strict=True)
+        ]
+        codes = {KEEP: Action.KEEP, DROP: Action.DROP}
+        actions = [codes.get(token, Action.GEN) for token in (*script, KEEP)]
+        return Lesson(inputs, np.array(actions, np.int8), words)
+
+
+def _values(example: Example) -> set[str]:
+    return {KEEP, DROP, *example.unsupported, *(end for t in example.triples for end in t[::2])}

@@ -1,0 +1,91 @@
+"""The editor's promise: no name or number from nowhere, and no supported fact lost."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from factsum.editing import english
+from factsum.editing.linking.document import Document
+from factsum.editing.linking.entities import predicate_of
+from factsum.editing.linking.tokens import word_of
+from factsum.editing.results import Edit
+from factsum.editing.units import STOPS, Triple
+
+_NEEDS_MORE = (
+    english.ARTICLES
+    | english.AUXILIARIES
+    | english.RELATIVES
+    | english.CONJUNCTIONS
+    | (english.POSSESSIVES - {"her"})
+    | {",", "(", "'s", "-"}
+    | {"of", "by", "in", "at", "on", "as", "to", "for", "from", "with"}
+)
+_ENDS_PHRASE = STOPS | {",", ";", ")", "and"}
+_CANNOT_OPEN = _ENDS_PHRASE | english.AUXILIARIES | {"which", "who", "whose", "'s", "-"}
+_NOT_VERBS = english.FUNCTION_WORDS - english.AUXILIARIES
+_PAIRED = re.compile(r'\*\*|[][()"“”`*]')
+
+
+def stumps(tokens: Sequence[str], names: Collection[str]) -> int:
+    """Count phrases that break off ("born in ."), and sentences that start amiss or say nothing."""
+    count, says = 0, False
+    for before, token in zip((".", *tokens), tokens, strict=False):
+        broken = before in _NEEDS_MORE and token in _ENDS_PHRASE and (before, token) != (",", "and")
+        doubled = before == token or (before in english.ARTICLES and token in english.ARTICLES)
+        count += broken or doubled or (before in STOPS and token in _CANNOT_OPEN)
+        count += token in STOPS and not says
+        verbal = token.isalpha() and token not in names and token not in _NOT_VERBS
+        says = verbal or (says and token not in STOPS)
+    return count + (bool(tokens) and tokens[-1] not in STOPS)
+
+
+def guesses_gender(written: Collection[str], draft: Collection[str]) -> bool:
+    """Whether "he", "she" or "it" is written where the draft does not bear it out."""
+    known = {english.GENDERS.get(token) for token in draft}
+    return any(english.GENDERS[token] not in known for token in written if token in english.GENDERS)
+
+
+def explains(
+    written: Sequence[str], draft: Sequence[str], fact: Triple, context: Sequence[Triple]
+) -> bool:
+    """Whether a reader of the new words learns what the fact's value is a value of."""
+    words = [
+        token for token in written if token.isalpha() and token not in (fact.subject, fact.object)
+    ]
+    if any(word not in english.FUNCTION_WORDS for word in words):
+        return True
+    if "and" in words and any(other[:2] == fact[:2] and other != fact for other in context):
+        return True  # it joins a list
+    cues = predicate_of(" ".join(fact.predicate)).cues
+    cued = any(word_of(token).stem in cues for token in draft if token.isalpha())
+    placed = not english.LOCATIVES.isdisjoint(fact.predicate)
+    if not cues:  # a predicate of function words, such as "is" or "has"
+        return bool(words)
+    return (cued or placed) and not english.PREPOSITIONS.isdisjoint(words)
+
+
+def keeps_pairs(edits: Sequence[Edit]) -> bool:
+    """Whether brackets, quotation marks and emphasis are removed and added only in pairs."""
+    marks = Counter(mark for edit in edits for mark in _PAIRED.findall(edit.new))
+    marks.subtract(mark for edit in edits for mark in _PAIRED.findall(edit.old))
+    paired = all(marks[left] == marks[right] for left, right in ("()", "[]", "“”"))
+    return paired and not any(marks[mark] % 2 for mark in ('"', "`", "*", "**"))
+
+
+def alters_quotation(document: Document, edits: Sequence[Edit]) -> bool:
+    return any(
+        edit.start < end and start < edit.end
+        for start, end in document.quotations
+        for edit in edits
+    )
+
+
+def keeps_promise(before: Document, after: Document) -> bool:
+    """Both are linked to the same claims."""
+    if not set(before.supported) <= set(after.supported):
+        return False
+    sources = [
+        before.text,
+        *(part.surface for c in before.claims for part in (c.subject, c.object)),
+    ]
+    return all(any(after.text_of(value) in source for source in sources) for value in after.unknown)

@@ -1,0 +1,1 @@
+"""The training loop that both models share. It needs the torch extra."""

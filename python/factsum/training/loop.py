@@ -1,0 +1,134 @@
+"""Train a network with validation, keep its best weights, and resume exactly after a stop."""
+
+import random
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Protocol
+
+import torch
+
+from factsum.errors import FactsumError, InputError
+from factsum.io.model_folder import StoredModel, Tensors
+from factsum.io.progress import report, track
+from factsum.training import checkpoint
+
+CHECKPOINT_SECONDS = 120
+VALIDATIONS_PER_EPOCH = 2
+WARM_UP = 0.02  # of all steps; the rate then falls linearly to zero
+GRADIENT_LIMIT = 5.0
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    epochs: int
+    learning_rate: float
+    batch_size: int
+    seed: int
+    threads: int
+    resume: bool
+
+    def prepare(self) -> None:
+        """Check the folder before any slow work, and make what follows repeatable."""
+        if not 0 < self.learning_rate < 1:
+            raise InputError(f"the learning rate must lie between 0 and 1: {self.learning_rate}")
+        if self.resume and not (self.folder / checkpoint.FILE_NAME).exists():
+            raise InputError(f"{self.folder}: there is no checkpoint to resume from")
+        occupied = self.folder.is_file() or (self.folder.is_dir() and any(self.folder.iterdir()))
+        if occupied and not self.resume:
+            raise InputError(
+                f"{self.folder}: already in use; pass --resume, or choose a new folder"
+            )
+        torch.set_num_threads(self.threads)
+        torch.set_flush_denormal(True)
+        torch.manual_seed(self.seed)
+
+
+class Task(Protocol):
+    @property
+    def network(self) -> torch.nn.Module: ...
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of the data and of the network's sizes."""
+
+    @property
+    def paces(self) -> Mapping[str, float]:
+        """Factors on the learning rate, for the weights that have one."""
+
+    def batches(self, size: int, chance: random.Random) -> Sequence[Sequence[int]]:
+        """One epoch, as lists of example numbers."""
+
+    def loss(self, batch: Sequence[int], chance: random.Random) -> torch.Tensor: ...
+
+    def export(self) -> StoredModel: ...
+
+    def validate(self, model: StoredModel) -> dict[str, float]:
+        """Scores on the validation data. The first, the higher the better, picks the weights."""
+
+
+def stored_tensors(network: torch.nn.Module) -> Tensors:
+    """The weights as a model folder holds them: rounded to float16."""
+    return {name: value.half().float().numpy() for name, value in network.state_dict().items()}
+
+
+def fit(task: Task, run: Run) -> None:
+    """Train `task.network`, leaving the best model and a checkpoint in `run.folder`."""
+    network, path = task.network, run.folder / checkpoint.FILE_NAME
+    groups = [
+        {"params": [weight], "pace": task.paces.get(name, 1.0)}
+        for name, weight in network.named_parameters()
+    ]
+    optimizer = torch.optim.Adam(groups, run.learning_rate, amsgrad=True, fused=True)
+    settings: dict[str, Any] = {
+        name: getattr(run, name) for name in ("epochs", "learning_rate", "batch_size", "seed")
+    } | {"the digest of data and sizes": task.fingerprint}
+    position = checkpoint.Position(settings)
+    if run.resume:
+        position = checkpoint.restore(path, network, optimizer, settings)
+
+    chance = random.Random(run.seed)
+    batches = [batch for _ in range(run.epochs) for batch in task.batches(run.batch_size, chance)]
+    total = len(batches)
+    rounds = run.epochs * VALIDATIONS_PER_EPOCH
+    validations = {-(-total * done // rounds) for done in range(1, rounds + 1)}
+    report(f"{total:,} steps; checkpoints go to {path}")
+    losses, saved = [], time.monotonic()
+    for step in track(range(position.step + 1, total + 1), "Training", total, position.step):
+        rate = run.learning_rate * min(step / (WARM_UP * total), (total + 1 - step) / total)
+        for group in optimizer.param_groups:
+            group["lr"] = rate * group["pace"]
+        network.train()
+        optimizer.zero_grad()
+        loss = task.loss(batches[step - 1], random.Random(f"{run.seed}/{step}"))
+        if not loss.isfinite():
+            raise FactsumError(f"the loss diverged at step {step}; use a lower learning rate")
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), GRADIENT_LIMIT)
+        optimizer.step()
+        losses.append(loss.item())
+        position.step = step
+
+        if step in validations:
+            line = _validate(task, run.folder, position)
+            report(f"step {step:,}/{total:,}  loss {sum(losses) / len(losses):.4f}  {line}")
+            losses = []
+        if step in validations or time.monotonic() - saved > CHECKPOINT_SECONDS:
+            checkpoint.save(path, network, optimizer, position)
+            saved = time.monotonic()
+
+
+def _validate(task: Task, folder: Path, position: checkpoint.Position) -> str:
+    """Score the weights, save them if they are the best so far, and describe the scores."""
+    model = task.export()
+    scores = task.validate(model)
+    line = "  ".join(f"{name} {value:.2f}" for name, value in scores.items())
+    score = next(iter(scores.values()))
+    if position.best is not None and score <= position.best:
+        return line
+    position.best = score
+    rounded = {name: round(value, 2) for name, value in scores.items()}
+    replace(model, config=model.config | {"validation": rounded}).save(folder)
+    return f"{line}  (saved)"
