@@ -1,0 +1,31 @@
+"""Summaries and edits that keep text true to its source."""
+
+from factsum.editing.editor import Editor, edit
+from factsum.editing.fact_files import read_facts
+from factsum.editing.facts import Facts
+from factsum.errors import FactsumError, FactsumWarning
+from factsum.metrics.candidates import candidates, oracle
+from factsum.metrics.rouge import rouge
+from factsum.summarization.summarizer import Summarizer, summarize
+from factsum.text.alignment import Action, align, align_batch
+from factsum.text.sentences import split_sentences
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Action",
+    "Editor",
+    "Facts",
+    "FactsumError",
+    "FactsumWarning",
+    "Summarizer",
+    "align",
+    "align_batch",
+    "candidates",
+    "edit",
+    "oracle",
+    "read_facts",
+    "rouge",
+    "split_sentences",
+    "summarize",
+]

@@ -1,0 +1,36 @@
+"""The `factsum` command. Results go to stdout; progress, warnings and errors to stderr."""
+
+import io
+import sys
+import warnings
+
+import typer
+
+from factsum.cli import edit, info, make_edits, summarize, train
+from factsum.errors import FactsumError
+
+app = typer.Typer(
+    help="Summaries and edits that keep text true to its source.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (summarize.summarize, edit.edit, make_edits.make_edits, info.info):
+    app.command()(command)
+app.add_typer(train.app, name="train")
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"factsum: warning: {message}", file=sys.stderr)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes in every locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    with warnings.catch_warnings():
+        warnings.showwarning = _show_warning
+        try:
+            app(prog_name="factsum")
+        except FactsumError as error:
+            print(f"factsum: error: {error}", file=sys.stderr)
+            sys.exit(2)

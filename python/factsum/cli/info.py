@@ -1,0 +1,28 @@
+"""`factsum info`."""
+
+import importlib.metadata
+import platform
+
+import factsum
+from factsum import _core
+from factsum._arguments import thread_count
+from factsum.io.model_folder import bundled_models
+
+
+def info() -> None:
+    """Print what was built, and what this machine offers."""
+    try:
+        torch = importlib.metadata.version("torch")
+    except importlib.metadata.PackageNotFoundError:
+        torch = "not installed"
+    facts = {
+        "factsum": factsum.__version__,
+        "python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
+        "instruction set": f"{_core.chosen_isa()} (of {', '.join(_core.available_isas())})",
+        "threads": thread_count(None),
+        "summarizers": ", ".join(bundled_models("summarizer")),
+        "editors": ", ".join(bundled_models("editor")),
+        "torch": torch,
+    }
+    for name, value in facts.items():
+        print(f"{name + ':':<17}{value}")

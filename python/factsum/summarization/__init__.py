@@ -1,0 +1,1 @@
+"""Extractive summaries: split, score, prune, enumerate, match."""

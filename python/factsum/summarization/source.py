@@ -1,0 +1,52 @@
+"""A document as the summarizer sees it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from factsum._arguments import as_strings
+from factsum.errors import InputError
+from factsum.text.layout import LIST_MARKER, Kind, is_finished
+from factsum.text.sentences import Sentence, spans
+
+_LONGEST_HEADING = 100  # characters
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    texts: Sequence[str]
+    starts: list[int]
+    kinds: list[Kind] | None  # None if the caller did the splitting
+
+    @classmethod
+    def of(cls, name: str, text: object, language: str) -> "Source":
+        """Split a string; take a list of sentences as it is, as if joined by newlines."""
+        if isinstance(text, str):
+            found = spans(text, language)
+            texts = [text[start:end] for start, end, _ in found]
+            return cls(texts, [span.start for span in found], [span.kind for span in found])
+        if isinstance(text, bytes) or not isinstance(text, Iterable):
+            raise InputError(
+                f"{name} must be a string or a list of sentences, not {type(text).__name__}"
+            )
+        sentences = as_strings(name, text)
+        starts, at = [], 0
+        for sentence in sentences:
+            starts.append(at)
+            at += len(sentence) + 1
+        return cls(sentences, starts, None)
+
+    def sentence(self, index: int) -> Sentence:
+        text, start = self.texts[index], self.starts[index]
+        return Sentence(text, start, start + len(text))
+
+    def is_sentence(self, index: int) -> bool:
+        """False for headings, bylines, code, and stray marks or numbers."""
+        text = self.texts[index]
+        if not _LETTER.search(text):
+            return False
+        if self.kinds is None:
+            return True
+        whole = len(text) > _LONGEST_HEADING or is_finished(text) or LIST_MARKER.match(text)
+        return self.kinds[index] is Kind.PROSE and bool(whole)

@@ -1,0 +1,128 @@
+"""The summarizer's pipeline and its public face."""
+
+import functools
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from factsum import _core
+from factsum._arguments import as_tuple, thread_count
+from factsum.errors import FactsumWarning, InputError, ModelError
+from factsum.io.files import PathLike
+from factsum.io.model_folder import StoredModel, bundled_models, load_model
+from factsum.summarization.limits import Limits
+from factsum.summarization.pruning import make_request
+from factsum.summarization.source import Source
+from factsum.text.sentences import Sentence
+from factsum.text.words import fold
+
+_CHUNK = 512  # documents whose word-level predictions are held at once
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The source's own sentences, in source order."""
+
+    text: str  # the sentences, joined by spaces
+    indices: list[int]
+    sentences: list[Sentence]
+    scores: list[float]  # for every source sentence, the chance that it belongs in a summary
+
+
+class Summarizer:
+    """A loaded model; make one with `load`. Several threads may use it at once."""
+
+    def __init__(self, stored: StoredModel, threads: int) -> None:
+        if (architecture := stored.config.get("architecture")) != "overlap":
+            raise ModelError(f"unknown summarizer architecture {architecture!r}; upgrade factsum")
+        self._network = _core.ScorerModel(stored.tensors, stored.vocabulary)
+        self._threads = threads
+
+    @classmethod
+    def load(
+        cls, model: PathLike = "small", *, device: str = "cpu", threads: int | None = None
+    ) -> "Summarizer":
+        """Open a bundled name, a model folder or a Hugging Face id."""
+        threads = thread_count(threads, device)
+        stored = load_model(model, "summarizer")
+        try:
+            return cls(stored, threads)
+        except InputError as error:
+            raise ModelError(f"cannot load model {model}: {error}") from None
+
+    def summarize_batch(
+        self,
+        texts: Iterable[str | Sequence[str]],
+        *,
+        sentences: int | None = None,
+        max_words: int | None = None,
+        max_chars: int | None = None,
+        ratio: float | None = None,
+        language: str = "en",
+    ) -> list[Summary]:
+        """One summary for each text, in order. The options are those of `factsum.summarize`."""
+        limits = Limits(sentences, max_words, max_chars, ratio)
+        texts = as_tuple("texts", texts)
+        summaries = []
+        for first in range(0, len(texts), _CHUNK):
+            sources = [
+                Source.of(f"texts[{index}]" if len(texts) > 1 else "text", text, language)
+                for index, text in enumerate(texts[first : first + _CHUNK], first)
+            ]
+            summaries += self._summarize(sources, limits)
+        return summaries
+
+    def _summarize(self, sources: list[Source], limits: Limits) -> list[Summary]:
+        folded = [[fold(text) for text in source.texts] for source in sources]
+        forecasts = self._network.forecast(folded, self._threads)
+        scores = [forecast.sentences for forecast in forecasts]
+        requests = {
+            index: request
+            for index, source in enumerate(sources)
+            if (request := make_request(source, scores[index], forecasts[index].length, limits))
+        }
+        wanted = tuple(forecasts[index] for index in requests)
+        matches = _core.match(wanted, list(requests.values()), self._threads)
+        chosen = dict(zip(requests, matches, strict=True))
+
+        summaries = []
+        for index, source in enumerate(sources):
+            indices = chosen.get(index, [])
+            if not indices and any(text.strip() for text in source.texts):
+                message = f"no sentence fits in {limits.describe_caps()}, so the summary is empty"
+                warnings.warn(message, FactsumWarning, stacklevel=3)
+            picked = [source.sentence(i) for i in indices]
+            text = " ".join(sentence.text for sentence in picked)
+            summaries.append(Summary(text, indices, picked, scores[index]))
+        return summaries
+
+
+_load_bundled = functools.cache(Summarizer.load)
+
+
+def summarize(
+    text: str | Sequence[str],
+    *,
+    sentences: int | None = None,
+    max_words: int | None = None,
+    max_chars: int | None = None,
+    ratio: float | None = None,
+    model: PathLike = "small",
+    language: str = "en",
+) -> Summary:
+    """Choose the best set of the sentences of `text`, a string or a list that is not split again.
+
+    `sentences` asks for exactly that many, and `ratio` for that share of them. `max_words` and
+    `max_chars` are never exceeded, and win over the count. With no limit the model chooses the
+    length. `language` guides the sentence splitting.
+    """
+    bundled = isinstance(model, str) and model in bundled_models("summarizer")
+    summarizer = _load_bundled(str(model)) if bundled else Summarizer.load(model)
+    return summarizer.summarize_batch(
+        [text],
+        sentences=sentences,
+        max_words=max_words,
+        max_chars=max_chars,
+        ratio=ratio,
+        language=language,
+    )[0]

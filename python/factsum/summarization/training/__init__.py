@@ -1,0 +1,1 @@
+"""Training of the summarizer. It needs the torch extra."""
