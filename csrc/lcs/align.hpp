@@ -11,7 +11,7 @@
 
 namespace factsum {
 
-// Row i of each input is pair i. A pair's ids lie between 0 and the length of its draft.
+// Row i of each input is pair i. Ids are small and not negative: they index a table.
 Ragged<std::uint8_t> align_batch(const Ragged<std::int32_t>& drafts,
                                  const Ragged<std::int32_t>& revisions, Job& job);
 

@@ -9,7 +9,10 @@ BiLstm::BiLstm(const Kernels& kernels, const Weights& weights, const std::string
                std::size_t inputs)
     : kernels_(&kernels), hidden_(weights.matrix(name + ".weight_hh_l0").columns) {
   const std::size_t gates = 4 * hidden_;
-  for (int layer = 0; weights.has(name + ".weight_hh_l" + std::to_string(layer)); ++layer) {
+  const auto has = [&](const char* part, int layer) {
+    return weights.has(name + part + std::to_string(layer));
+  };
+  for (int layer = 0; has(".weight_hh_l", layer) || has(".weight_ih_l", layer); ++layer) {
     for (const char* way : {"", "_reverse"}) {
       const auto key = [&](const char* part) { return name + part + std::to_string(layer) + way; };
       directions_.push_back(

@@ -24,8 +24,13 @@ class Editor:
     def __init__(self, stored: StoredModel, backend: str, threads: int) -> None:
         if (architecture := stored.config.get("architecture")) != "facteditor":
             raise ModelError(f"unknown editor architecture {architecture!r}; upgrade factsum")
-        predicates = as_strings("its predicates", stored.config.get("predicates"))
-        known = frozenset(tuple(predicate.split()) for predicate in predicates)
+        phrasings = stored.config.get("phrasings")
+        if not isinstance(phrasings, dict):
+            raise ModelError("its configuration has no table of phrasings")
+        known = {
+            tuple(predicate.split()): frozenset(as_strings("a phrasing", words))
+            for predicate, words in phrasings.items()
+        }
         self._phrasebook = Phrasebook(Vocabulary(stored.vocabulary), known)
         self._decode: Decoder = NativeDecoder(stored.tensors, threads)  # it checks every shape
         if (size := len(stored.tensors["embedding.weight"])) != len(stored.vocabulary):

@@ -45,7 +45,7 @@ def _keep_final_and(tokens: Sequence[str], hunk: Hunk, floor: int) -> None:
     if tokens[hunk.last - 1] != "and" or hunk.first <= max(start, floor):
         return
     only_comma = tokens[hunk.first - 1] == "," and "," not in tokens[start : hunk.first - 1]
-    if only_comma and any(map(_may_be_verb, tokens[start + 1 : hunk.first])):
+    if only_comma and any(map(may_be_verb, tokens[start + 1 : hunk.first])):
         hunk.first, hunk.last = hunk.first - 1, hunk.last - 1
 
 
@@ -67,11 +67,11 @@ def _comma_to_promote(
     verbs = (
         finite
         and tokens[comma + 1] not in names
-        and any(map(_may_be_verb, tokens[start + 1 : commas[0]]))
+        and any(map(may_be_verb, tokens[start + 1 : commas[0]]))
     )
     articles = tokens[comma + 1] in ("a", "an") and not {"a", "an"}.isdisjoint(dropped[:3])
     return comma if left & right or verbs or (articles and "has" in tokens[start:comma]) else None
 
 
-def _may_be_verb(token: str) -> bool:
+def may_be_verb(token: str) -> bool:
     return token in AUXILIARIES or (token.isalpha() and shape_of(token) == "s")

@@ -39,7 +39,7 @@ class Phrasebook:
     """What a model can say."""
 
     vocabulary: Vocabulary
-    predicates: frozenset[tuple[str, ...]]  # those that it learnt to phrase; others are hidden
+    phrasings: dict[tuple[str, ...], frozenset[str]]  # the words that state each known predicate
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ class Proposer:
     def additions(self, claim: Claim) -> Iterator[Task]:
         """Ways to add a fact, best first: beside its subject, and as a sentence of its own."""
         triple = Triple.of(claim)
-        for hidden in (False, True) if triple.predicate in self._phrasebook.predicates else (True,):
+        for hidden in (False, True) if triple.predicate in self._phrasebook.phrasings else (True,):
             for window in self._places(triple):
                 triples = self._context(window) + wanted_triples(triple, window.tokens)
                 yield Task(
@@ -100,7 +100,10 @@ class Proposer:
         for hunk in reversed(hunks):
             revised[hunk.first : hunk.last] = hunk.tokens
         if task.claim is None:
-            sound = len(written) <= _MOST_MENDED and self._removes(task, dropped, revised)
+            small = len(written) <= _MOST_MENDED and not verification.loses_verb(
+                window.tokens, hunks
+            )
+            sound = small and self._removes(task, dropped, revised)
         else:
             small = len(dropped) <= _MOST_MENDED and not any(unit.mention for unit in dropped)
             sound = small and self._adds(task, Triple.of(task.claim), written)
@@ -167,12 +170,14 @@ class Proposer:
         )
 
     def _adds(self, task: Task, triple: Triple, written: list[str]) -> bool:
-        """Whether the new words state the fact: its absent ends once, and no other entity."""
+        """Whether the new words state the fact alone, with its absent ends once."""
+        fitting = self._phrasebook.phrasings.get(triple.predicate, frozenset())
+        foreign = set(written) - fitting - FUNCTION_WORDS - {*triple[::2], *triple.predicate}
         named, tokens = [token for token in written if token in self._entities], task.window.tokens
         return (
             all(named.count(end) == 1 for end in triple[::2] if end not in tokens)
             and bool(named)
-            and set(named) <= set(triple[::2])
+            and not any(word_of(token).key for token in foreign)
             and verification.explains(written, tokens, triple, task.triples)
         )
 

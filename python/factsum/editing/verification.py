@@ -8,8 +8,10 @@ from factsum.editing import english
 from factsum.editing.linking.document import Document
 from factsum.editing.linking.entities import predicate_of
 from factsum.editing.linking.tokens import word_of
+from factsum.editing.lists import may_be_verb
 from factsum.editing.results import Edit
 from factsum.editing.units import STOPS, Triple
+from factsum.editing.unmasking import Hunk
 
 _NEEDS_MORE = (
     english.ARTICLES
@@ -37,6 +39,23 @@ def stumps(tokens: Sequence[str], names: Collection[str]) -> int:
         verbal = token.isalpha() and token not in names and token not in _NOT_VERBS
         says = verbal or (says and token not in STOPS)
     return count + (bool(tokens) and tokens[-1] not in STOPS)
+
+
+def loses_verb(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
+    """Whether a sentence loses its main verb, as in "The code of X[ is 12].", and gets no other."""
+    for hunk in hunks:
+        dropped = tokens[hunk.first : hunk.last]
+        if not dropped or not STOPS.isdisjoint(dropped) or any(other.tokens for other in hunks):
+            continue
+        listed = dropped[0] == "," and any(map(may_be_verb, tokens[: hunk.first]))
+        opens = english.AUXILIARIES.intersection(dropped[: 1 + (dropped[0] == ",")])
+        if (
+            opens
+            and not listed
+            and (tokens[hunk.last] in STOPS or dropped[-1] in english.POSSESSIVES)
+        ):
+            return True
+    return False
 
 
 def guesses_gender(written: Collection[str], draft: Collection[str]) -> bool:

@@ -20,10 +20,12 @@ def parse_json(text: str, name: str, first_line: int = 1, **options: Any) -> Any
         raise InputError(f"{name}, line {first_line}: cannot read this JSON: {error}") from None
 
 
-def read_records(path: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
+def read_records(
+    path: PathLike, encoding: str | None = None
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object of a JSONL file, after its place ("FILE, line N") for use in messages."""
     name = display_name(path)
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_text(path, encoding).split("\n"), 1):
         if line.strip():
             record = parse_json(line, name, number)
             if not isinstance(record, dict):

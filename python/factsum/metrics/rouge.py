@@ -1,5 +1,6 @@
 """ROUGE of predictions against references."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -9,15 +10,17 @@ from numpy.typing import NDArray
 from factsum import _core
 from factsum._arguments import as_strings, as_tuple, thread_count
 from factsum.errors import InputError
+from factsum.metrics.pitfalls import warn_of_lost_letters, warn_of_unsplit_sentences
+from factsum.text.words import separate_words
 
 Text = str | Sequence[str]  # one sentence a line, or a list of sentences
 
-TYPE_CODES = {f"rouge{n}": n for n in range(1, 10)} | {"rougeL": 0, "rougeLsum": -1}
+_TYPE_CODES = {f"rouge{n}": n for n in range(1, 10)} | {"rougeL": 0, "rougeLsum": -1}
 
 
 @dataclass(frozen=True, eq=False)
 class RougeScores:
-    """One value for each pair."""
+    """One value for each prediction."""
 
     precision: NDArray[np.float64]
     recall: NDArray[np.float64]
@@ -26,32 +29,53 @@ class RougeScores:
 
 def rouge(
     predictions: Iterable[Text],
-    references: Iterable[Text],
+    references: Iterable[Text] | None = None,
     *,
+    reference_sets: Iterable[Iterable[Text]] | None = None,
     types: Iterable[str] = ("rouge1", "rouge2", "rougeLsum"),
     stem: bool = True,
+    tokenizer: str = "default",
     device: str = "cpu",
     threads: int | None = None,
 ) -> dict[str, RougeScores]:
     """Score each prediction against its reference, as the rouge-score package does.
 
-    `types` are "rouge1" to "rouge9", "rougeL" and "rougeLsum".
+    With `reference_sets` in place of `references`, each prediction has several, and each type
+    takes the one with the highest F1. `types` are "rouge1" to "rouge9", "rougeL" and "rougeLsum".
+    The "default" tokenizer keeps only a to z and digits; "unicode" keeps every script, and reads
+    those without spaces by character.
     """
-    names = as_strings("types", types)
+    names, threads = as_strings("types", types), thread_count(threads, device)
     codes = [type_code(name) for name in names]
-    predicted, expected = as_texts("predictions", predictions), as_texts("references", references)
-    if len(predicted) != len(expected):
-        raise InputError(f"{len(predicted)} predictions but {len(expected)} references")
-    table = _core.rouge(
-        predicted, expected, codes, bool(stem), False, thread_count(threads, device)
-    )
-    return {name: RougeScores(*scores.T) for name, scores in zip(names, table, strict=True)}
+    if tokenizer not in ("default", "unicode"):
+        raise InputError(f"tokenizer must be 'default' or 'unicode', not {tokenizer!r}")
+    if (references is None) == (reference_sets is None):
+        raise InputError("give either references or reference_sets")
+    predicted = as_texts("predictions", predictions)
+    if reference_sets is None:
+        sizes, expected = None, as_texts("references", references)
+    else:
+        sizes, expected = _flattened(reference_sets)
+    if len(predicted) != (count := len(expected if sizes is None else sizes)):
+        raise InputError(f"{len(predicted)} predictions but {count} references")
+
+    if "rougeLsum" in names:
+        warn_of_unsplit_sentences(predicted + expected)
+    if tokenizer == "unicode":
+        predicted, expected = ([*map(separate_words, texts)] for texts in (predicted, expected))
+    else:
+        warn_of_lost_letters(predicted + expected, "pass tokenizer='unicode' (--tokenizer unicode)")
+    if sizes is not None:
+        predicted = [text for text, size in zip(predicted, sizes, strict=True) for _ in range(size)]
+    table = _core.rouge(predicted, expected, codes, bool(stem), tokenizer == "unicode", threads)
+    rows = table if sizes is None else [_best_of_each(scores, sizes) for scores in table]
+    return {name: RougeScores(*scores.T) for name, scores in zip(names, rows, strict=True)}
 
 
 def type_code(name: str) -> int:
-    if name not in TYPE_CODES:
+    if name not in _TYPE_CODES:
         raise InputError(f"unknown ROUGE type {name!r}: use rouge1 to rouge9, rougeL or rougeLsum")
-    return TYPE_CODES[name]
+    return _TYPE_CODES[name]
 
 
 def as_text(name: str, text: object) -> str:
@@ -68,3 +92,20 @@ def as_texts(name: str, texts: object) -> list[str]:
         text if type(text) is str else as_text(f"{name}[{index}]", text)
         for index, text in enumerate(as_tuple(name, texts))
     ]
+
+
+def _flattened(reference_sets: object) -> tuple[list[int], list[str]]:
+    items = enumerate(as_tuple("reference_sets", reference_sets))
+    sets = [as_texts(f"reference_sets[{index}]", texts) for index, texts in items]
+    sizes = [len(texts) for texts in sets]
+    if 0 in sizes:
+        raise InputError(f"reference_sets[{sizes.index(0)}] is empty")
+    return sizes, list(itertools.chain.from_iterable(sets))
+
+
+def _best_of_each(scores: NDArray[np.float64], sizes: list[int]) -> NDArray[np.float64]:
+    """From each run of rows, the first with the highest F1."""
+    counts = np.array(sizes, np.int64)
+    order = np.lexsort((-scores[:, 2], np.repeat(np.arange(len(counts)), counts)))
+    best: NDArray[np.float64] = scores[order[counts.cumsum() - counts]]
+    return best

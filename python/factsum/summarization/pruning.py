@@ -15,9 +15,9 @@ from factsum.summarization.source import Source
 from factsum.text.words import count_words
 
 # Chosen on validation data.
-SPARE = 5  # sentences in the pool beyond the largest set
-SALIENCE_WEIGHT = 0.1  # of a set's mean sentence score, beside its expected ROUGE
-LENGTH_FACTOR = 1.0  # on the predicted length of the reference
+SPARE = 6  # sentences in the pool beyond the largest set
+SALIENCE_WEIGHT = 0.05  # of a set's mean sentence score, beside its expected ROUGE
+LENGTH_FACTOR = 1.1  # on the predicted length of the reference
 
 _SHORT_SENTENCE = 16  # words; a reference holds at most its length over this many sentences
 _NO_CAP = 2**60

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sentencex
 
 from factsum.errors import InputError
-from factsum.text.layout import Block, Kind, blocks
+from factsum.text.layout import LIST_MARKER, Block, Kind, blocks
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +62,13 @@ def spans(text: str, language: str = "en") -> list[Block]:
 
 def _borders(block: str, language: str) -> Iterator[int]:
     """Where each sentence of `block` ends; the last is its length."""
-    start = 0
+    start, marker = 0, LIST_MARKER.match(block)
+    first = marker.end() if marker else 0
     for segment in sentencex.segment(language, block):
         if _INNER_STOP.search(segment):
             yield from (start + border for border in _missed_borders(segment, language))
         start += len(segment)
-        if start < len(block) and not _CONTINUES.match(block, start):
+        if first < start < len(block) and not _CONTINUES.match(block, start):
             yield start
     yield len(block)
 

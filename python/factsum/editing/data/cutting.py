@@ -109,10 +109,13 @@ class _Cutter:
                     yield first, last
 
     def _on_topic(self, first: int, last: int) -> bool:
+        predicate = self._triple.predicate
+        words = (
+            (self._sentence[at], share) for at, share in self._mine.items() if first <= at < last
+        )
         return all(
-            share > 0.5 or self._sentence[at] in self._triple.predicate
-            for at, share in self._mine.items()
-            if first <= at < last
+            word in predicate or (share > 0.5 and self._usage.is_general(word, predicate))
+            for word, share in words
         )
 
 

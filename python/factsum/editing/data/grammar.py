@@ -36,7 +36,8 @@ _TAILS = """
     , where it VS NAME; , where she VD P NAME; , where he VD P NAME; , VG NUMBER NS;
     , VG NAME; , VG in YEAR; and the N is NAME; and its N is QUANTITY;
     , and the N VS QUANTITY; , while NAME VD the N; , but VD in YEAR; , with NUMBER NS;
-    ( N NAME ); after VG P NAME
+    ( N NAME ); after VG P NAME;
+    as the NAME VD the N; when NAME VD the N; because it VS NUMBER NS
 """
 _LIST_ITEMS = "NAME; NUMBER NS"
 _SUBJECTS = "SUBJECT; SUBJECT; SUBJECT; the SUBJECT; the N; the A N; our N; this N; it; she; he"
@@ -136,9 +137,9 @@ class Grammar:
         if draw > 0.3:
             return self._phrase(_VERB_PHRASES, 0.3)
         phrase, form = self._phrase("VS; VD; has; VS P; is VD P"), self._choose(_LIST_ITEMS)
-        phrase.items = [self._phrase(form) for _ in range(self._chance.choice([2, 2, 3, 3, 4]))]
+        phrase.items = [self._phrase(form) for _ in range(self._chance.choice([2, 2, 2, 3, 3, 4]))]
         if form != "NAME" and self._chance.random() < 0.25:
-            phrase.items[-1] = self._phrase("a N; a A N; A NS")
+            phrase.items.append(self._phrase("a N; a A N; A NS"))
         return phrase
 
     def _choose(self, forms: str) -> str:

@@ -19,6 +19,7 @@ class Text:
     triples: list[Triple]
     unknown: list[str]  # values in the text that linking found in no fact
     complete: bool  # whether every fact was found
+    category: str
 
     @property
     def entities(self) -> set[str]:
@@ -35,7 +36,9 @@ def link_text(description: Description) -> Text:
     unknown = [
         u.token for sentence in units for u in sentence if u.mention and not u.mention.entities
     ]
-    return Text(sentences, triples, list(dict.fromkeys(unknown)), not document.missing)
+    return Text(
+        sentences, triples, list(dict.fromkeys(unknown)), not document.missing, description.category
+    )
 
 
 def fill_template(description: Description) -> Text:
@@ -54,4 +57,6 @@ def fill_template(description: Description) -> Text:
             if word.text in STOPS:
                 sentences.append([])
     tagged = set(_ROLE.findall(description.template)) <= description.roles.keys()
-    return Text([s for s in sentences if s], list(map(Triple.of, claims)), [], tagged)
+    return Text(
+        [s for s in sentences if s], list(map(Triple.of, claims)), [], tagged, description.category
+    )

@@ -52,6 +52,12 @@ class Usage:
             part for _, generic, _ in rows for part in self._skeleton_parts(generic)
         )
 
+        self._fields: dict[tuple[tuple[str, ...], str], set[str]] = defaultdict(set)
+        for text in texts:
+            for word in ("", *flatten(text.sentences)):
+                for triple in text.triples:
+                    self._fields[triple.predicate, word].add(text.category)
+
         # IBM model 1 (Brown et al., 1993), with a prior that favours the nearest object.
         self._emission: dict[tuple[str, ...], dict[str, float]] = {}
         for _ in range(4):
@@ -112,6 +118,10 @@ class Usage:
 
     def is_finite(self, word: str) -> bool:
         return word in self._finite
+
+    def is_general(self, word: str, predicate: tuple[str, ...]) -> bool:
+        """Whether most fields with this predicate use the word, unlike "dish" with "country"."""
+        return 2 * len(self._fields[predicate, word]) > len(self._fields[predicate, ""])
 
     def words_by_class(self) -> dict[str, list[str]]:
         """Common verbs, and nouns (words after an article), under the grammar's symbols."""

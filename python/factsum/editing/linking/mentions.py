@@ -15,6 +15,7 @@ from factsum.editing.linking.tokens import Word
 
 _NOT_NAMES = english.TITLES | english.CALENDAR | english.NATIONALITIES | MONTH_WORDS
 _ADDRESS = re.compile(r"://|@|^www\.")
+_LABELLED = ("code", "identifier", "number")  # an acronym before these is a label, not a name
 _NAME_GLUE = frozenset("-–/+.:'’")
 
 
@@ -156,7 +157,8 @@ class MentionFinder:
         inside = [word.text for word in words[first:last]]
         mark = ")" if inside.count("(") > inside.count(")") else entity.surface[-1]
         closes = self._glued(last) and words[last].text == mark and not words[last].key
-        return first, last + (closes and (mark != ")" or "(" in inside))
+        belongs = "(" in inside if mark == ")" else mark != "." or not words[last - 1].digit
+        return first, last + (closes and belongs)
 
     def _paraphrase(self, entity: Entity, names: list[Entity], found: set[str]) -> bool:
         """Claim the words of a name that the text has reordered or inflected, if most are there."""
@@ -270,7 +272,8 @@ class MentionFinder:
         before = self._owner[first - 1] if first > 0 and first not in self._openers else None
         after = self._owner[last] if last < len(words) and last not in self._openers else None
         attached = any(m and m.entities and m.value is None for m in (before, after))
-        labels = after is not None and len(run) == 1 and run[0].text.isupper()
+        labelled = after is not None or (last < len(words) and words[last].key in _LABELLED)
+        labels = labelled and len(run) == 1 and run[0].text.isupper()
         if not (
             lone_opener or labels or (attached and len(run) < 2) or len(run[0].key) + len(run) < 3
         ):

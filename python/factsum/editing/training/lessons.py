@@ -1,6 +1,6 @@
 """From editing examples to a vocabulary, and to the ids that the network trains on."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,18 +14,19 @@ from factsum.editing.units import flatten
 from factsum.editing.vocabulary import UNWRITABLE, Vocabulary
 from factsum.text.alignment import Action
 
-_LEAST_WRITTEN, _LEAST_READ, _LEAST_PHRASED = 3, 5, 12  # occurrences that are enough to learn from
+_LEAST_WRITTEN, _LEAST_READ, _LEAST_PHRASED = 3, 5, 20  # occurrences that are enough to learn from
 
 
 @dataclass(frozen=True)
 class Lexicon:
     vocabulary: Vocabulary
     writable: int
-    predicates: frozenset[tuple[str, ...]]  # those that training phrases often; others are hidden
+    phrasings: dict[str, list[str]]  # the content words used for each predicate phrased often
 
     @classmethod
     def of(cls, examples: Sequence[Example], scripts: Sequence[list[str]]) -> "Lexicon":
         written, read, phrased = Counter[str](), Counter[str](), Counter[tuple[str, ...]]()
+        wordings = defaultdict[tuple[str, ...], Counter[str]](Counter)
         for example, script in zip(examples, scripts, strict=True):
             draft, values = flatten(example.draft), _values(example)
             read.update(token for token in draft if token not in values)
@@ -34,7 +35,9 @@ class Lexicon:
                 values |= set(filter(is_content, made_up))
             else:
                 read.update(word for triple in example.triples for word in triple.predicate)
-                phrased.update(t.predicate for t in missing_triples(draft, example.triples))
+                for triple in missing_triples(draft, example.triples):
+                    phrased[triple.predicate] += 1
+                    wordings[triple.predicate].update(t for t in script if t not in values)
             written.update(token for token in script if token not in values)
         reserved = {UNWRITABLE, *SLOTS}
         writable = [
@@ -42,14 +45,20 @@ class Lexicon:
         ]
         readable = [w for w, n in read.most_common() if n >= _LEAST_READ]
         words = list(dict.fromkeys([UNWRITABLE, *writable, *SLOTS, "ROOT", "IsOf", *readable]))
-        predicates = frozenset(p for p, count in phrased.items() if count >= _LEAST_PHRASED)
-        return cls(Vocabulary(words), 1 + len(writable), predicates)
+        phrasings = {
+            " ".join(predicate): sorted(
+                w for w, n in wordings[predicate].items() if n > 1 and is_content(w)
+            )
+            for predicate, count in sorted(phrased.items())
+            if count >= _LEAST_PHRASED
+        }
+        return cls(Vocabulary(words), 1 + len(writable), phrasings)
 
     def mask(self, example: Example) -> Masked:
         """As the editor would mask it."""
         draft = flatten(example.draft)
-        missing = {triple.predicate for triple in missing_triples(draft, example.triples)}
-        hide = example.hidden or (bool(missing) and self.predicates.isdisjoint(missing))
+        missing = {" ".join(triple.predicate) for triple in missing_triples(draft, example.triples)}
+        hide = example.hidden or (bool(missing) and missing.isdisjoint(self.phrasings))
         return mask(draft, example.triples, example.unsupported, hide)
 
     def lessons(self, example: Example, script: list[str]) -> list[Lesson]:

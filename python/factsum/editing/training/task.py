@@ -80,8 +80,7 @@ class EditorTask:
         return lesson._replace(inputs=Encoded(blurred(draft), rows))
 
     def export(self) -> StoredModel:
-        predicates = sorted(" ".join(words) for words in self._lexicon.predicates)
-        config = {"architecture": "facteditor", "predicates": predicates}
+        config = {"architecture": "facteditor", "phrasings": self._lexicon.phrasings}
         return StoredModel(
             "editor", config, self._lexicon.vocabulary.words, stored_tensors(self.network)
         )

@@ -1,0 +1,48 @@
+import json
+import random
+import tarfile
+
+import pytest
+from rapidfuzz.distance import LCSseq
+
+import factsum
+from corpora import data_path
+from factsum.editing.data.retrieval import retrieval_examples
+from factsum.editing.data.texts import fill_template
+from factsum.editing.data.webnlg import read_webnlg
+from factsum.editing.units import flatten
+
+
+@pytest.fixture(scope="module")
+def sentences():
+    """WebEdit's drafts and revisions, as they are read from a file."""
+    texts = read_webnlg(data_path("editing/webnlg_enriched_v1.6.tar.xz"))["valid"]
+    examples = retrieval_examples([*map(fill_template, texts)], 10, random.Random(0))
+    return [[" ".join(flatten(side)).split() for side in (e.draft, e.revised)] for e in examples]
+
+
+@pytest.fixture(scope="module")
+def stories():
+    """RotoWire's stories, and each with a fifth of its sentences taken from the one before."""
+    with tarfile.open(data_path("editing/rotowire.tar.xz")) as archive:
+        (name,) = (n for n in archive.getnames() if n.endswith("rotowire_docs/valid.jsonl"))
+        texts = [json.loads(line)["text"].split(" . ") for line in archive.extractfile(name)]
+    chance = random.Random(0)
+    drafts = [
+        [chance.choice(texts[index - 1]) if chance.random() < 0.2 else part for part in text]
+        for index, text in enumerate(texts)
+    ]
+    return [[" . ".join(side).split() for side in pair] for pair in zip(drafts, texts, strict=True)]
+
+
+@pytest.mark.parametrize("who", ["factsum", "RapidFuzz"])
+@pytest.mark.parametrize("length", ["sentences", "stories"])
+def test_align(race, request, length, who):
+    drafts, revisions = map(list, zip(*request.getfixturevalue(length), strict=True))
+    function = {
+        "factsum": lambda: factsum.align_batch(drafts, revisions, threads=1),
+        "RapidFuzz": lambda: list(map(LCSseq.editops, drafts, revisions)),
+    }[who]
+    result = race(f"Alignment, {length}", who, function, len(drafts), "pair", 20)
+    changes = len(result[0]) - (result[0].count(factsum.Action.KEEP) if who == "factsum" else 0)
+    assert changes == len(LCSseq.editops(drafts[0], revisions[0]))

@@ -1,0 +1,123 @@
+"""`factsum rouge`."""
+
+import dataclasses
+from typing import Annotated, Any, Literal
+
+import typer
+
+import factsum
+from factsum.cli.options import Encoding, Json, Seed, Threads, print_json
+from factsum.errors import InputError
+from factsum.io.summaries import Summaries, read_summaries
+from factsum.metrics.statistics import Resampling
+
+_MEASURES = ("precision", "recall", "fmeasure")
+
+
+def rouge(
+    predictions: Annotated[str, typer.Argument(help="One summary a line, or a .jsonl file.")],
+    references: Annotated[
+        list[str], typer.Argument(help="One file for each reference; the best match counts.")
+    ],
+    compare: Annotated[
+        str | None, typer.Option(help="A second system's predictions, for a paired test.")
+    ] = None,
+    types: Annotated[str, typer.Option(help="Separated by commas.")] = "rouge1,rouge2,rougeLsum",
+    stem: Annotated[bool, typer.Option(help="Use the Porter stemmer.")] = True,
+    tokenizer: Annotated[
+        Literal["default", "unicode"], typer.Option(help="unicode keeps every script.")
+    ] = "default",
+    separator: Annotated[
+        str | None, typer.Option(help="What divides the sentences on a line, such as '<n>'.")
+    ] = None,
+    split_sentences: Annotated[
+        bool, typer.Option("--split-sentences", help="Find the sentences in each string.")
+    ] = False,
+    field: Annotated[str, typer.Option(help="The predictions' field in JSONL.")] = "summary",
+    reference_field: Annotated[str, typer.Option(help="The references' field.")] = "summary",
+    samples: Annotated[int, typer.Option(min=1, max=10**7, help="Resamples.")] = 1000,
+    confidence: Annotated[float, typer.Option(help="The intervals' level.")] = 0.95,
+    seed: Seed = 0,
+    as_json: Json = False,
+    encoding: Encoding = None,
+    threads: Threads = None,
+) -> None:
+    """Score summaries against references: means in percent, with confidence intervals."""
+    if not 0 < confidence < 1:
+        raise InputError(f"--confidence must lie between 0 and 1, not {confidence}")
+    systems = [read_summaries(path, field, encoding) for path in (predictions, compare) if path]
+    targets = [read_summaries(path, reference_field, encoding) for path in references]
+    for other in (*systems[1:], *targets):
+        systems[0].check_matches(other)
+
+    def texts(summaries: Summaries) -> list[str | list[str]]:
+        return [_divided(text, separator, split_sentences) for text in summaries.texts]
+
+    # With several files, a blank stands for a reference that this document lacks.
+    sets = [[*filter(_has_text, row)] or [""] for row in zip(*map(texts, targets), strict=True)]
+    names = [name.strip() for name in types.split(",")]
+    first, *second = (
+        factsum.rouge(
+            texts(system),
+            reference_sets=sets,
+            types=names,
+            stem=stem,
+            tokenizer=tokenizer,
+            threads=threads,
+        )
+        for system in systems
+    )
+    resampling = Resampling(samples, confidence, seed)
+
+    def estimate(values: Any) -> dict[str, float]:
+        return dataclasses.asdict(resampling.estimate(100 * values))
+
+    sentences = "split" if split_sentences else separator or "given"
+    result: dict[str, Any] = {
+        "count": len(sets),
+        "scores": {n: {m: estimate(getattr(s, m)) for m in _MEASURES} for n, s in first.items()},
+        "signature": f"references:{len(targets)}|stem:{'porter' if stem else 'no'}"
+        f"|tokenizer:{tokenizer}|sentences:{sentences}|samples:{samples}|confidence:{confidence}"
+        f"|seed:{seed}|factsum:{factsum.__version__}",
+    }
+    for other_scores in second:
+        result["comparison"] = {
+            name: {
+                "fmeasure": estimate(scores.fmeasure),
+                "difference": estimate(first[name].fmeasure - scores.fmeasure),
+                "p": resampling.p_value(first[name].fmeasure - scores.fmeasure),
+            }
+            for name, scores in other_scores.items()
+        }
+    if as_json:
+        print_json(result)
+    else:
+        _print_tables(result, confidence, systems[-1].name)
+
+
+def _has_text(text: str | list[str]) -> bool:
+    return bool("".join(text).strip())
+
+
+def _divided(text: str | list[str], separator: str | None, split: bool) -> str | list[str]:
+    if not isinstance(text, str):
+        return text
+    text = text.replace(separator, "\n\n") if separator else text
+    return [" ".join(s.text.split()) for s in factsum.split_sentences(text)] if split else text
+
+
+def _print_tables(result: dict[str, Any], confidence: float, other: str) -> None:
+    def interval(estimate: dict[str, float], sign: str = "") -> str:
+        return "{mean:{0}7.2f}  [{low:{0}.2f}, {high:{0}.2f}]".format(sign, **estimate)
+
+    level = f"{100 * confidence:g}% interval"
+    print(f"{'':<10}{'precision':>10}{'recall':>8}{'F1':>7}  {level}")
+    for name, scores in result["scores"].items():
+        precision, recall = scores["precision"]["mean"], scores["recall"]["mean"]
+        print(f"{name:<10}{precision:>10.2f}{recall:>8.2f}{interval(scores['fmeasure'])}")
+    if "comparison" in result:
+        print(f"\nagainst {other}\n{'':<10}{'its F1':>10}{'p':>8}{'gain':>7}  {level}")
+        for name, row in result["comparison"].items():
+            theirs = row["fmeasure"]["mean"]
+            print(f"{name:<10}{theirs:>10.2f}{row['p']:>8.4f}{interval(row['difference'], '+')}")
+    print(f"\n{result['count']} summaries; {result['signature']}")

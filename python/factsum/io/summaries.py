@@ -1,0 +1,45 @@
+"""Files of summaries: one a line, or one a JSONL record."""
+
+from dataclasses import dataclass
+
+from factsum.errors import InputError
+from factsum.io.files import display_name, format_suffix, read_text
+from factsum.io.jsonl import read_records, text_field
+
+
+@dataclass(frozen=True)
+class Summaries:
+    name: str
+    texts: list[str | list[str]]
+    ids: list[object]  # None where a record has none
+
+    def check_matches(self, other: "Summaries") -> None:
+        """Raise unless both files are about the same documents, as far as can be seen."""
+        if len(self.texts) != len(other.texts):
+            raise InputError(
+                f"{self.name} has {len(self.texts)} summaries, "
+                f"but {other.name} has {len(other.texts)}"
+            )
+        for number, (own, theirs) in enumerate(zip(self.ids, other.ids, strict=True), 1):
+            if own is not None and theirs is not None and str(own) != str(theirs):
+                raise InputError(
+                    f"record {number} has id {own!r} in {self.name}, but {theirs!r} in "
+                    f"{other.name}; put them in the same order"
+                )
+
+
+def read_summaries(path: str, field: str, encoding: str | None) -> Summaries:
+    """A .jsonl file holds each summary under `field`. In any other, an empty line is a summary."""
+    name = display_name(path)
+    if format_suffix(path) in (".jsonl", ".ndjson", ".json"):
+        records = list(read_records(path, encoding))
+        texts = [text_field(record, field, place) for place, record in records]
+        summaries = Summaries(name, texts, [record.get("id") for _, record in records])
+    else:
+        text = read_text(path, encoding)
+        end = "\n" if "\n" in text else "\r"
+        lines = text.removesuffix(end).split(end) if text else []
+        summaries = Summaries(name, list(lines), [None] * len(lines))
+    if not summaries.texts:
+        raise InputError(f"{name}: holds no summaries")
+    return summaries

@@ -1,0 +1,44 @@
+"""Tokenizers for RougeScorer."""
+
+import abc
+import re
+
+from factsum import _core
+from factsum.rouge_score import tokenize
+from factsum.text.words import separate_words
+
+_WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
+
+
+class Tokenizer(abc.ABC):
+    @abc.abstractmethod
+    def tokenize(self, text: str) -> list[str]:
+        """The tokens of `text`, in order."""
+
+
+class _Porter:
+    def stem(self, word: str) -> str:
+        return _core.stem(word)
+
+
+class DefaultTokenizer(Tokenizer):
+    """Keeps a to z and digits, in lower case."""
+
+    def __init__(self, use_stemmer: bool = False) -> None:
+        self.use_stemmer = bool(use_stemmer)
+
+    def tokenize(self, text: str) -> list[str]:
+        return tokenize.tokenize(text, _Porter() if self.use_stemmer else None)
+
+
+class UnicodeTokenizer(Tokenizer):
+    """Keeps every script, and reads those without spaces by character. Only ASCII is stemmed."""
+
+    def __init__(self, use_stemmer: bool = False) -> None:
+        self.use_stemmer = bool(use_stemmer)
+
+    def tokenize(self, text: str) -> list[str]:
+        words = _WORD.findall(separate_words(tokenize.as_str(text)).lower())
+        if not self.use_stemmer:
+            return words
+        return [_core.stem(word) if len(word) > 3 and word.isascii() else word for word in words]

@@ -1,0 +1,52 @@
+import io
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from factsum import _core, cli
+
+# The test networks are too small for PyTorch's threads, which spin on a busy machine.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=["baseline", "avx2", "avx512"])
+def isa(request, monkeypatch):
+    """Models loaded in the test use each instruction set in turn."""
+    if request.param not in _core.available_isas():
+        pytest.skip(f"this processor lacks {request.param}")
+    monkeypatch.setenv("FACTSUM_ISA", request.param)
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return Path(__file__).parent.parent / "examples"
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, recwarn):
+    """Run the factsum command in this process. `recwarn` lets its warnings through."""
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["factsum", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,231 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import factsum
+from factsum.editing.changes import apply_edits
+
+LEEDS = ("Kestrel Labs", "headquarters", "Leeds")
+BASED = "Kestrel Labs is based in Leeds."
+
+
+def facts_of(subject, **values):
+    return [(subject, predicate, value) for predicate, value in values.items()]
+
+
+@pytest.mark.parametrize(
+    ("draft", "facts"),
+    [
+        (
+            "The Trail 2 weighs 1,250 g and costs $89.00.  You’ll love it!",
+            facts_of("Trail 2", weight="1.25 kg", price=89),
+        ),
+        (
+            "Ilse Varga was born on 3 March 1971.\r\nShe teaches.\r\n",
+            facts_of("Ilse_Varga", birthDate="1971-03-03"),
+        ),
+        ("# Kestrel Labs\n\n**Kestrel Labs** is in [Leeds](https://example.org/Hull).", [LEEDS]),
+        (
+            "Both desks, Alder and Birch, are 120 cm wide.",
+            [(desk, "width", "120 cm") for desk in ("Alder", "Birch")],
+        ),
+    ],
+)
+def test_right_text_stays_as_it_is(draft, facts):
+    revision = factsum.edit(draft, facts)
+    assert (revision.text, revision.edits, revision.unresolved) == (draft, [], [])
+
+
+@pytest.mark.parametrize(
+    ("marked", "values"),
+    [
+        ("Zed has {1,200|1,450} employees.", {"employees": 1450}),
+        ("Zed has {twelve|fourteen} rooms and {30|34} beds.", {"beds": 34, "rooms": 14}),
+        ("Zed has {34|14} rooms and {14|34} beds.", {"beds": 34, "rooms": 14}),
+        ("Zed costs {$89.00|$95.50}.", {"price": "95.5"}),
+        ("Zed has {1.2|1.46} million users.", {"users": 1456789}),
+        ("Zed weighs {1.25|1.40} kg.", {"weight_g": 1400}),
+        ("Zed was born on {March 3rd, 1971|April 22nd, 1972}.", {"birthDate": "1972-04-22"}),
+        ("Zed was born on {23/03/1971|05/04/1972}.", {"birthDate": "1972-04-05"}),
+        ("Zed opened in {1988|1990}.", {"opened": "1990-06-01"}),
+        (
+            "Zed is here. Its chief executive is {Omar Reyes|Dana Whitlock}.",
+            {"CEO": "Dana_Whitlock"},
+        ),
+        ("Zed is {a red|an orange} coat.", {"colour": "orange"}),
+    ],
+)
+def test_stale_values_are_replaced_in_the_draft_s_style(marked, values):
+    draft, expected = (re.sub(r"\{(.*?)\|(.*?)\}", side, marked) for side in (r"\1", r"\2"))
+    revision = factsum.edit(draft, facts_of("Zed", **values))
+    assert revision.text == expected
+    assert {edit.op for edit in revision.edits} == {"update"}
+
+
+def test_a_value_goes_to_the_fact_of_its_own_subject():
+    facts = [("Tomas Lind", "points", 21), ("Ade Okafor", "points", 21)]
+    revision = factsum.edit("Tomas Lind scored 21 points. Ade Okafor scored 14 points.", facts)
+    assert [(edit.old, edit.new, edit.fact.subject) for edit in revision.edits] == [
+        ("14", "21", "Ade Okafor")
+    ]
+
+
+def test_an_unrelated_number_is_not_taken_for_a_stale_one():
+    revision = factsum.edit(
+        "Zed has 40 vans.", facts_of("Zed", employees=90), add=False, remove=False
+    )
+    assert revision.text == "Zed has 40 vans."
+    assert [finding.kind for finding in revision.unresolved] == ["unsupported", "missing"]
+
+
+@pytest.mark.parametrize(
+    ("draft", "expected"),
+    [
+        ("Kestrel Labs, founded in 2009, is based in Leeds.", BASED),
+        ("Kestrel Labs is based in Leeds and was founded by Omar Reyes.", BASED),
+        ("Kestrel Labs was founded by Omar Reyes. It is based in Leeds.", BASED),
+        (f"{BASED} It won the Golden Key in 2015. Do visit.", f"{BASED} Do visit."),
+    ],
+)
+def test_removals(draft, expected):
+    revision = factsum.edit(draft, [LEEDS])
+    assert revision.text == expected
+    assert {edit.op for edit in revision.edits} == {"remove"}
+
+
+@pytest.mark.parametrize(
+    ("fact", "words"),
+    [
+        (("Kestrel Labs", "founder", "Dana_Whitlock"), ["founde", "Dana Whitlock"]),
+        (("Kestrel Labs", "warranty period", "24 months"), ["warranty period", "24 months"]),
+        (("Kestrel Labs", "zorblat quux", "Ixtl"), ["zorblat quux", "Ixtl"]),
+        (("Mill Cottage", "location", "Whitby"), ["Mill Cottage", "Whitby"]),
+    ],
+)
+def test_additions(fact, words):
+    revision = factsum.edit(BASED, [LEEDS, fact])
+    (edit,) = revision.edits
+    assert (edit.op, edit.old, edit.fact) == ("add", "", fact)
+    assert all(word in edit.new for word in words)
+    assert 0 < edit.confidence <= 1
+
+
+def test_an_empty_draft_is_written_without_guessing_a_gender():
+    facts = facts_of("Ilse Varga", birthPlace="Graz", occupation="botanist", spouse="Ian Roe")
+    text = factsum.edit("", facts).text
+    assert all(value in text for value in ("Ilse Varga", "Graz", "botanist", "Ian Roe"))
+    assert not re.search(r"(?i)\b(he|she|his|her|it|its)\b", text)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reason"),
+    [
+        ('A guest said, "It beats the Ritz any day."', "quotation"),
+        ("It is not in Hull.", "negated"),
+        ("Sales are up from 900.", "past value"),
+        ("\n\n# News of Acme", "heading"),
+        ("\n\n```\nrun Acme 3\n```", "code"),
+    ],
+)
+def test_protected_values_are_reported_and_kept(sentence, reason):
+    draft = f"{BASED} {sentence}"
+    revision = factsum.edit(draft, [LEEDS])
+    assert revision.text == draft
+    assert revision.unresolved
+    for finding in revision.unresolved:
+        assert reason in finding.reason
+        assert draft[finding.start : finding.end] == finding.text
+
+
+@pytest.mark.parametrize(
+    ("switch", "kind"), [("add", "missing"), ("remove", "unsupported"), ("update", "stale")]
+)
+def test_switches(examples, switch, kind):
+    draft = (examples / "draft.txt").read_text()
+    revision = factsum.edit(draft, factsum.read_facts(examples / "facts.csv"), **{switch: False})
+    assert {edit.op for edit in revision.edits} == {"add", "remove", "update"} - {switch}
+    (finding,) = revision.unresolved
+    assert (finding.kind, finding.reason.endswith("switched off")) == (kind, True)
+
+
+def test_no_facts_change_nothing():
+    with pytest.warns(factsum.FactsumWarning, match="no facts"):
+        assert factsum.edit(BASED, []).text == BASED
+    assert factsum.edit("", []).text == ""
+
+
+def test_another_language_gets_updates_only():
+    draft = "Der Turm von Zed ist 40 m hoch und wurde von Otto Berg gebaut."
+    with pytest.warns(factsum.FactsumWarning, match="English"):
+        revision = factsum.edit(draft, facts_of("Zed", height="45 m", city="Ulm"))
+    assert revision.text == draft.replace("40", "45")
+
+
+def test_batches_backends_and_instruction_sets_agree(isa, examples):
+    drafts = [(examples / "draft.txt").read_text(), "", BASED] * 3
+    tables = [factsum.read_facts(examples / "facts.csv")] * len(drafts)
+    expected = [factsum.edit(draft, tables[0]).text for draft in drafts]
+    for backend in ("native", "torch"):
+        revisions = factsum.Editor.load(backend=backend, threads=2).edit_batch(drafts, tables)
+        assert [revision.text for revision in revisions] == expected
+
+
+NAMES = ["Zed", "Acme Works", "Leeds", "Omar Reyes", "U.S.", "12", "3400", "1988"]
+PIECES = [
+    *NAMES,
+    *',.."()*-',
+    "\n",
+    "\r\n\r\n",
+    "is",
+    "was founded by",
+    "in",
+    "and",
+    "has",
+    "It",
+    "the",
+    "rooms",
+    "a",
+    "'s",
+]
+
+
+@pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
+@settings(max_examples=400)
+@given(
+    st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=30).map(" ".join)),
+    st.lists(
+        st.tuples(
+            st.sampled_from(NAMES[:2]),
+            st.sampled_from(["location", "founder", "rooms", "?", "of"]),
+            st.one_of(st.sampled_from(NAMES), st.text(max_size=6)),
+        ),
+        max_size=4,
+    ),
+)
+def test_any_draft_gives_edits_that_account_for_the_result(draft, facts):
+    revision = factsum.edit(draft, facts)
+    assert apply_edits(draft, revision.edits) == revision.text
+    assert all(draft[edit.start : edit.end] == edit.old for edit in revision.edits)
+    sources = draft + " ".join(part for fact in facts for part in fact)
+    assert all(name in sources for name in NAMES[:4] if name in revision.text)
+    assert "<un" not in revision.text or "<un" in sources
+
+
+@pytest.mark.parametrize(
+    ("draft", "facts", "message"),
+    [
+        (None, [], "draft must be a string"),
+        ("a", None, "facts must be a list"),
+        ("a", "facts.csv", r"read_facts\(\)"),
+        ("a", [LEEDS, ("a", "b")], "fact 2: expected a subject, a predicate and an object"),
+        ("a", ["abc"], "fact 1: expected"),
+        ("a", [("", "b", "c")], "fact 1: the subject is empty"),
+        ("a", [("a", "b", ["c"])], "fact 1: expected text, a number or a date"),
+        ("a", [{"subject": "a", "object": "c"}], "has no 'predicate'"),
+    ],
+)
+def test_bad_input(draft, facts, message):
+    with pytest.raises(factsum.FactsumError, match=message):
+        factsum.edit(draft, facts)

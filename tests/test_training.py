@@ -1,0 +1,117 @@
+import json
+import random
+
+import pytest
+import safetensors.torch
+import torch
+
+import factsum
+from factsum.training import checkpoint
+from webnlg_sample import write_corpus
+
+TINY_EDITOR = ["--embedding", 24, "--buffer", 24, "--stream", 32, "--batch-size", 16]
+FILLER = ["rain", "wind", "road", "town", "boat", "field", "night", "stone"]
+
+
+@pytest.fixture
+def editor_command(run, tmp_path):
+    run("make-edits", write_corpus(tmp_path / "corpus"), "-o", tmp_path / "edits")
+    train, valid = tmp_path / "edits/train.jsonl", tmp_path / "edits/valid.jsonl"
+    return ["train", "editor", train, "--valid", valid, "--threads", 1, *TINY_EDITOR]
+
+
+def keyed_document(chance):
+    """The summary is the two sentences that start with "key"."""
+    text = [" ".join(chance.choices(FILLER, k=4)) + " ." for _ in range(8)]
+    keys = sorted(chance.sample(range(8), 2))
+    for index, words in zip(keys, ("alpha beta gamma", "delta sigma omega"), strict=True):
+        text[index] = f"key {words} ."
+    return {"text": text, "summary": [text[index] for index in keys]}, keys
+
+
+@pytest.fixture
+def summarizer_command(tmp_path):
+    chance, encoder = random.Random(0), tmp_path / "encoder"
+    (tmp_path / "pairs.jsonl").write_text(
+        "\n".join(json.dumps(keyed_document(chance)[0]) for _ in range(96))
+    )
+    pieces = [
+        "[PAD]",
+        "[UNK]",
+        ".",
+        "key",
+        "alpha",
+        "beta",
+        "gamma",
+        "delta",
+        "sigma",
+        "omega",
+        *FILLER,
+    ]
+    encoder.mkdir()
+    (encoder / "vocab.txt").write_text("\n".join(pieces) + "\n")
+    table = torch.randn(len(pieces), 8, generator=torch.Generator().manual_seed(0))
+    safetensors.torch.save_file(
+        {"embeddings.word_embeddings.weight": table}, encoder / "model.safetensors"
+    )
+    pairs = tmp_path / "pairs.jsonl"
+    return ["train", "summarizer", pairs, "--valid", pairs, "--vectors", encoder, "--threads", 1]
+
+
+def test_the_editor_learns_its_corpus(run, editor_command, tmp_path):
+    outcome = run(
+        *editor_command, "-o", tmp_path / "model", "--epochs", 25, "--learning-rate", 0.02
+    )
+    assert (outcome.code, outcome.out) == (0, "")
+    assert "BLEU" in outcome.err
+    born, works = ("Eva Fox", "birthPlace", "Ulm"), ("Eva Fox", "employer", "Dyno")
+    short, long = "Eva Fox was born in Ulm.", "Eva Fox was born in Ulm and works for Dyno."
+    revisions = factsum.Editor.load(tmp_path / "model").edit_batch(
+        [short, long], [[born, works], [born]]
+    )
+    assert [revision.text for revision in revisions] == [long, short]
+
+
+def test_the_summarizer_learns_its_corpus(run, summarizer_command, tmp_path):
+    outcome = run(*summarizer_command, "-o", tmp_path / "model", "--epochs", 8)
+    assert (outcome.code, outcome.out) == (0, "")
+    assert "rouge1" in outcome.err
+    record, keys = keyed_document(random.Random(99))
+    assert factsum.summarize(record["text"], sentences=2, model=tmp_path / "model").indices == keys
+
+
+def test_adapting_the_bundled_summarizer(run, summarizer_command, tmp_path):
+    assert run(*summarizer_command, "-o", tmp_path / "model", "--init", "small").code == 0
+    record, keys = keyed_document(random.Random(99))
+    assert factsum.summarize(record["text"], sentences=2, model=tmp_path / "model").indices == keys
+
+
+@pytest.mark.parametrize("kind", ["editor", "summarizer"])
+def test_a_resumed_run_ends_as_an_unbroken_one(run, request, monkeypatch, tmp_path, kind):
+    command = [*request.getfixturevalue(f"{kind}_command"), "--epochs", 2, "-o"]
+    whole, broken = tmp_path / "whole", tmp_path / "broken"
+    assert run(*command, whole).code == 0
+    save = checkpoint.save
+
+    def save_and_stop(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint, "save", save_and_stop)
+        assert run(*command, broken).code == 130
+    assert "pass --resume" in run(*command, broken).err
+    assert "seed was 0 and is now 1" in run(*command, broken, "--resume", "--seed", 1).err
+    assert run(*command, broken, "--resume").code == 0
+    assert (broken / "weights.safetensors").read_bytes() == (
+        whole / "weights.safetensors"
+    ).read_bytes()
+    last = [
+        safetensors.torch.load_file(folder / checkpoint.FILE_NAME) for folder in (whole, broken)
+    ]
+    assert all(torch.equal(last[0][name], last[1][name]) for name in last[0])
+
+
+def test_nothing_to_resume(run, editor_command, tmp_path):
+    outcome = run(*editor_command, "-o", tmp_path / "model", "--resume")
+    assert (outcome.code, "no checkpoint" in outcome.err) == (2, True)
