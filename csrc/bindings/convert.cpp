@@ -21,6 +21,8 @@ std::string_view Texts::view(py::handle text) {
 
 std::vector<std::string_view> Texts::views(py::handle texts) {
   std::vector<std::string_view> all;
+  all.reserve(py::len_hint(texts));
+  if (owners_.empty()) owners_.reserve(all.capacity() + 1);
   for (const py::handle text : texts) all.push_back(view(text));
   return all;
 }

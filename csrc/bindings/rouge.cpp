@@ -33,8 +33,10 @@ auto with_coverage(py::handle sentences, py::handle reference, int threads, Sear
   });
 }
 
-py::tuple candidates(py::handle sentences, py::handle reference,
-                     const std::vector<std::int32_t>& sizes, std::size_t top, int threads) {
+// `numbers` are what the result calls the sentences, if not their places.
+py::tuple candidates(py::handle sentences, const std::vector<std::int32_t>& numbers,
+                     py::handle reference, const std::vector<std::int32_t>& sizes, std::size_t top,
+                     int threads) {
   if (!std::ranges::is_sorted(sizes) || (!sizes.empty() && sizes.front() < 1)) {
     throw std::invalid_argument("sizes must be positive and sorted");
   }
@@ -42,6 +44,9 @@ py::tuple candidates(py::handle sentences, py::handle reference,
       with_coverage(sentences, reference, threads, [&](const Coverage& coverage, Job& job) {
         return enumerate_candidates(coverage, sizes, top, job);
       });
+  if (!numbers.empty()) {
+    for (auto& member : found.members) member = member < 0 ? member : numbers.at(member);
+  }
   const std::size_t count = found.scores.size();
   return py::make_tuple(to_array<std::int32_t>(std::move(found.members), {count, found.width}),
                         to_array(std::move(found.scores)));

@@ -13,58 +13,69 @@ class Aligner {
  public:
   // Returns the end of the actions written to `out`.
   std::uint8_t* operator()(Lcs::Symbols draft, Lcs::Symbols revision, std::uint8_t* out) {
-    const auto [draft_rest, revision_rest] = std::ranges::mismatch(draft, revision);
-    out = std::fill_n(out, draft_rest - draft.begin(), kKeep);
+    const std::size_t prefix = std::ranges::mismatch(draft, revision).in1 - draft.begin();
+    out = std::fill_n(out, prefix, kKeep);
+    draft = draft.subspan(prefix), revision = revision.subspan(prefix);
+    // A common suffix adds the same to every subsequence, so it changes no choice made before it.
+    std::size_t n = draft.size(), m = revision.size();
+    while (n > 0 && m > 0 && draft[n - 1] == revision[m - 1]) --n, --m;
 
-    // Lcs walks backwards, so it gets both sequences reversed.
-    draft_.assign(draft.rbegin(), std::make_reverse_iterator(draft_rest));
-    revision_.assign(revision.rbegin(), std::make_reverse_iterator(revision_rest));
-    std::size_t draft_left = draft_.size(), revision_left = revision_.size();
+    std::size_t read = 0, written = 0;  // of the draft, and of the revision
     const auto close_gap = [&](std::size_t i, std::size_t j) {
-      for (; revision_left > j; --revision_left) *out++ = kGen;
-      for (; draft_left > i; --draft_left) *out++ = kDrop;
+      out = std::fill_n(std::fill_n(out, j - written, kGen), i - read, kDrop);
     };
-    if (draft_left > 0 && revision_left > 0) {
-      lcs_.set_pattern(draft_, 1 + std::max(std::ranges::max(draft_), std::ranges::max(revision_)));
-      lcs_.trace(revision_, [&](std::size_t i, std::size_t j) {
-        close_gap(i + 1, j + 1);
-        *out++ = kKeep;
-        --draft_left, --revision_left;
-      });
+    const auto keep = [&](std::size_t i, std::size_t j) {
+      if (i + j > read + written) close_gap(i, j);
+      *out++ = kKeep;
+      read = i + 1, written = j + 1;
+    };
+    if (n > 0 && m > 0) {
+      // Lcs walks backwards, so it gets both sequences reversed.
+      if (reversed_.size() < n + m) reversed_.resize(n + m);
+      std::int32_t *const reversed = reversed_.data(), bound = 0;  // at least the largest id
+      for (std::size_t i = 0; i < n; ++i) bound |= reversed[i] = draft[n - 1 - i];
+      for (std::size_t j = 0; j < m; ++j) bound |= reversed[n + j] = revision[m - 1 - j];
+      lcs_.set_pattern({reversed, n}, std::size_t(bound) + 1);
+      lcs_.trace({reversed + n, m},
+                 [&](std::size_t i, std::size_t j) { keep(n - 1 - i, m - 1 - j); });
     }
-    close_gap(0, 0);
-    return out;
+
+    // One side is now down to the suffix, whose tokens take their earliest matches in the other.
+    const bool generating = written < m;
+    std::size_t i = generating ? n : read, j = written;
+    while (draft.size() - i != revision.size() - j) {
+      if (i < draft.size() && j < revision.size() && draft[i] == revision[j]) {
+        keep(i++, j++);
+      } else {
+        ++(generating ? j : i);
+      }
+    }
+    close_gap(i, j);
+    return std::fill_n(out, draft.size() - i, kKeep);
   }
 
  private:
   Lcs lcs_;
-  std::vector<std::int32_t> draft_, revision_;
+  std::vector<std::int32_t> reversed_;
 };
 
 }  // namespace
 
-Ragged<std::uint8_t> align_batch(const Ragged<std::int32_t>& drafts,
-                                 const Ragged<std::int32_t>& revisions, Job& job) {
-  // Each pair writes into room for its longest possible script; the gaps are closed afterwards.
+void align_batch(const Ragged<std::int32_t>& drafts, const Ragged<std::int32_t>& revisions,
+                 Ragged<std::uint8_t>& actions, Job& job) {
+  // Each pair writes into room for its longest possible script.
   const std::size_t count = drafts.size(), room = drafts.values.size() + revisions.values.size();
-  Ragged<std::uint8_t> actions;
-  actions.values.resize(room);
-  actions.offsets.resize(count + 1);
+  std::vector<std::uint8_t> scripts(room);
+  std::vector<std::uint8_t*> ends(count);
   const auto start = [&](std::size_t i) {
-    return actions.values.data() + drafts.offsets[i] + revisions.offsets[i];
+    return scripts.data() + drafts.offsets[i] + revisions.offsets[i];
   };
   parallel_for(job, count, 1 + kTokensPerGrain * count / (room + 1), [&] {
     return [&, align = Aligner()](std::size_t i) mutable {
-      actions.offsets[i + 1] = align(drafts[i], revisions[i], start(i)) - start(i);
+      ends[i] = align(drafts[i], revisions[i], start(i));
     };
   });
-  for (std::size_t i = 0; i < count; ++i) {
-    std::uint8_t* const target = actions.values.data() + actions.offsets[i];
-    if (target != start(i)) std::copy_n(start(i), actions.offsets[i + 1], target);
-    actions.offsets[i + 1] += actions.offsets[i];
-  }
-  actions.values.resize(actions.offsets.back());
-  return actions;
+  for (std::size_t i = 0; i < count; ++i) actions.push_row({start(i), ends[i]});
 }
 
 }  // namespace factsum

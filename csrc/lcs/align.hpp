@@ -12,7 +12,8 @@
 namespace factsum {
 
 // Row i of each input is pair i. Ids are small and not negative: they index a table.
-Ragged<std::uint8_t> align_batch(const Ragged<std::int32_t>& drafts,
-                                 const Ragged<std::int32_t>& revisions, Job& job);
+// A row is appended to `actions` for each.
+void align_batch(const Ragged<std::int32_t>& drafts, const Ragged<std::int32_t>& revisions,
+                 Ragged<std::uint8_t>& actions, Job& job);
 
 }  // namespace factsum

@@ -1,5 +1,6 @@
 #include "lcs/lcs.hpp"
 
+#include <array>
 #include <stdexcept>
 #include <string>
 
@@ -18,31 +19,56 @@ void reserve_table(std::vector<Bits>& table, std::size_t rows, std::size_t words
   table.resize(rows * words);
 }
 
+// One word of the next column. `carry` runs from the lower words to the higher.
+inline Bits advance(Bits v, Bits match, bool& carry) {
+  const Bits hit = v & match;
+  Bits sum;
+  const bool overflows = __builtin_add_overflow(v, hit, &sum);
+  carry = overflows | __builtin_add_overflow(sum, Bits{carry}, &sum);
+  return sum | (v - hit);
+}
+
+// Fills `stops` for a pattern of kWords words, whose column then stays in registers.
+template <std::size_t kWords>
+void fill_short(std::size_t words, const Bits* matches, Lcs::Symbols text, Bits* stops) {
+  if constexpr (kWords > 1) {
+    if (words < kWords) return fill_short<kWords - 1>(words, matches, text, stops);
+  }
+  std::array<Bits, kWords> column;
+  column.fill(~Bits{0});
+  for (const auto symbol : text) {
+    const Bits* match = matches + symbol * kWords;
+    bool carry = false;
+#pragma GCC unroll 8
+    for (std::size_t w = 0; w < kWords; ++w) {
+      column[w] = advance(column[w], match[w], carry);
+      *stops++ = match[w] | ~column[w];
+    }
+  }
+}
+
 }  // namespace
 
 void Lcs::set_pattern(Symbols pattern, std::size_t alphabet) {
-  for (std::size_t i = 0; i < pattern_.size(); ++i) matches_[pattern_[i] * words_ + i / 64] = 0;
+  const std::size_t old_words = words_, words = words_for(pattern.size());
+  Bits* matches = matches_.data();
+  for (std::size_t i = 0; const auto symbol : pattern_) matches[symbol * old_words + i++ / 64] = 0;
   pattern_.clear();
-  words_ = words_for(pattern.size());
-  reserve_table(matches_, alphabet, words_);
+  reserve_table(matches_, alphabet, words);
+  words_ = words;
   pattern_.assign(pattern.begin(), pattern.end());
-  for (std::size_t i = 0; i < pattern.size(); ++i) set_bit(&matches_[pattern[i] * words_], i);
-}
-
-inline void Lcs::advance(const Bits* match) {
-  Bits carry = 0;
-  for (std::size_t w = 0, words = words_; w < words; ++w) {
-    const Bits v = column_[w], hit = v & match[w];
-    const Bits partial = v + hit, sum = partial + carry;
-    carry = (partial < v) | (sum < partial);
-    column_[w] = sum | (v - hit);
-  }
+  matches = matches_.data();
+  for (std::size_t i = 0; const auto symbol : pattern) set_bit(matches + symbol * words, i++);
 }
 
 std::size_t Lcs::length(Symbols text) {
   if (pattern_.empty()) return 0;
   column_.assign(words_, ~Bits{0});
-  for (const auto symbol : text) advance(&matches_[symbol * words_]);
+  for (const auto symbol : text) {
+    const Bits* match = &matches_[symbol * words_];
+    bool carry = false;
+    for (Bits& v : column_) v = advance(v, *match++, carry);
+  }
   std::size_t length = 0;
   for (const Bits v : column_) length += std::popcount(~v);
   return length;
@@ -51,20 +77,16 @@ std::size_t Lcs::length(Symbols text) {
 void Lcs::fill_stops(Symbols text) {
   reserve_table(stops_, text.size(), words_);
   Bits* stops = stops_.data();
-  if (words_ == 1) {
-    Bits v = ~Bits{0};
-    for (const auto symbol : text) {
-      const Bits match = matches_[symbol], hit = v & match;
-      v = (v + hit) | (v - hit);
-      *stops++ = match | ~v;
-    }
-    return;
-  }
+  if (words_ == 1) return fill_short<1>(1, matches_.data(), text, stops);
+  if (words_ <= 8) return fill_short<8>(words_, matches_.data(), text, stops);
   column_.assign(words_, ~Bits{0});
   for (const auto symbol : text) {
     const Bits* match = &matches_[symbol * words_];
-    advance(match);
-    for (std::size_t w = 0, words = words_; w < words; ++w) *stops++ = match[w] | ~column_[w];
+    bool carry = false;
+    for (Bits& v : column_) {
+      v = advance(v, *match, carry);
+      *stops++ = *match++ | ~v;
+    }
   }
 }
 

@@ -35,17 +35,22 @@ class Lcs {
   void trace(Symbols text, Visit visit) {
     if (pattern_.empty()) return;
     fill_stops(text);
-    std::size_t rows = pattern_.size();
-    for (std::size_t j = text.size(); j-- > 0 && rows > 0;) {
-      const Bits* stops = &stops_[j * words_];
-      std::size_t word = (rows - 1) / 64;
-      Bits found = stops[word] & (~Bits{0} >> (63 - (rows - 1) % 64));
-      while (found == 0) {
-        if (word == 0) return;
-        found = stops[--word];
+    const std::int32_t* const pattern = pattern_.data();
+    const Bits* const table = stops_.data();
+    const std::size_t words = words_;
+    for (std::size_t rows = pattern_.size(), j = text.size(); j-- > 0 && rows > 0;) {
+      if (pattern[rows - 1] != text[j]) {  // runs of matches need no look at the table
+        const Bits* stops = table + j * words;
+        std::size_t word = (rows - 1) / 64;
+        Bits found = stops[word] & (~Bits{0} >> (63 - (rows - 1) % 64));
+        while (found == 0) {
+          if (word == 0) return;
+          found = stops[--word];
+        }
+        rows = word * 64 + std::bit_width(found);
+        if (pattern[rows - 1] != text[j]) continue;
       }
-      rows = word * 64 + std::bit_width(found);
-      if (pattern_[rows - 1] == text[j]) visit(--rows, j);
+      visit(--rows, j);
     }
   }
 
@@ -55,7 +60,6 @@ class Lcs {
  private:
   // For each column, the rows at which a backward walk leaves it: matches and steps in L.
   void fill_stops(Symbols text);
-  void advance(const Bits* match);
 
   std::vector<std::int32_t> pattern_;
   std::size_t words_ = 0;

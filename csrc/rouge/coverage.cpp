@@ -13,6 +13,7 @@ constexpr std::size_t kMaxCoverBytes = std::size_t{1} << 31;
 Coverage::Coverage(std::span<const std::string_view> sentences, std::string_view reference_text,
                    Tokenizer& tokenizer, Job& job) {
   Lines text;
+  text.values.reserve(256);
   tokenizer.tokenize(reference_text, text);
   Reference reference;
   reference.assign(text);
@@ -25,6 +26,7 @@ Coverage::Coverage(std::span<const std::string_view> sentences, std::string_view
   single_tokens_.resize(words_);
   repeat_tokens_.resize(repeated_unigrams_ * words_);
   std::vector<Token> bigrams;
+  bigrams.reserve(tokens.size());
   bigram_ids_.reset(tokens.size());
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const Place place = unigram_places[tokens[i]];
@@ -36,6 +38,8 @@ Coverage::Coverage(std::span<const std::string_view> sentences, std::string_view
   sentences_ = make_covers(sentences.size());
   first_.resize(sentences.size());
   Lines lines;
+  lines.values.reserve(32 * sentences.size());
+  lines.offsets.reserve(sentences.size() + 1);
   std::vector<std::size_t> owners;  // the sentence of each line
   for (std::size_t s = 0; s < sentences.size(); ++s) {
     tokenizer.tokenize(sentences[s], text);
@@ -93,6 +97,21 @@ void Coverage::record(Covers& covers, std::size_t row, Place place, std::size_t 
   } else {
     set_bit(&covers.bits[(3 * row + section) * words_], place.index);
   }
+}
+
+CoverStack::Bound CoverStack::fit_bound(std::size_t size) const {
+  const std::size_t words = of_.words_, repeats = of_.limits_.size();
+  Bound bound{std::vector<Bits>(3 * words, ~Bits{0}), std::vector<std::int32_t>(repeats, 1)};
+  for (std::size_t r = 0; r < of_.repeated_unigrams_; ++r) {
+    const Bits* positions = &of_.repeat_tokens_[r * words];
+    std::int32_t marked = 0;
+    for (std::size_t w = 0; w < words; ++w)
+      marked += std::popcount(stack_.bits[(3 * size + 2) * words + w] & positions[w]);
+    if (marked < stack_.counts[size * repeats + r]) continue;
+    bound.weights[r] = 2;
+    for (std::size_t w = 0; w < words; ++w) bound.counted[2 * words + w] &= ~positions[w];
+  }
+  return bound;
 }
 
 }  // namespace factsum

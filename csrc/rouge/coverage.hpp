@@ -128,13 +128,23 @@ class CoverStack {
     return score(members.size());
   }
 
-  // Unigram, bigram and aligned hits of the first `size` members, with the aligned ones not
-  // clipped. This bounds the true sum from above, and is submodular.
-  std::int64_t hit_bound(std::size_t size) const {
+  // A submodular upper bound on unigram + bigram + aligned hits. A repeated token's aligned hits
+  // are the lesser of its marks and its count, so either one will do in their place.
+  struct Bound {
+    std::vector<Bits> counted;          // the bits of a cover that are hits
+    std::vector<std::int32_t> weights;  // of its counts
+  };
+
+  // The bound that is exact for the first `size` members, and so close for sets like them.
+  Bound fit_bound(std::size_t size) const;
+
+  std::int64_t hits(const Bound& bound, std::size_t size) const {
     const std::size_t words = 3 * of_.words_, repeats = of_.limits_.size();
     std::int32_t hits = 0;
-    for (std::size_t w = 0; w < words; ++w) hits += std::popcount(stack_.bits[size * words + w]);
-    for (std::size_t r = 0; r < repeats; ++r) hits += stack_.counts[size * repeats + r];
+    for (std::size_t w = 0; w < words; ++w)
+      hits += std::popcount(stack_.bits[size * words + w] & bound.counted[w]);
+    for (std::size_t r = 0; r < repeats; ++r)
+      hits += stack_.counts[size * repeats + r] * bound.weights[r];
     return hits;
   }
 

@@ -30,6 +30,8 @@ class Search {
         bridges_[s] = coverage_.bridges(s, next);
       }
     }
+    exact_.score(best_.members);
+    bound_ = exact_.fit_bound(best_.members.size());
     best_.optimal = branch(all, 0);
     return best_;
   }
@@ -48,7 +50,7 @@ class Search {
     if (++branches_ % 256 == 0) job_.checkpoint();
     const std::size_t depth = path_.size(), room = most_ - depth;
     const double price = 1.5 * best_.score;
-    const std::int64_t hits = bounds_.hit_bound(depth);
+    const std::int64_t hits = bounds_.hits(bound_, depth);
     const double margin =
         hits + bridges - price * (bounds_.length(depth) + coverage_.reference_length() - 2);
 
@@ -56,7 +58,7 @@ class Search {
     options.clear();
     for (const auto& [sentence, _] : rest) {
       bounds_.merge(depth, sentence);
-      const std::int64_t gained = bounds_.hit_bound(depth + 1) - hits + bridges_[sentence];
+      const std::int64_t gained = bounds_.hits(bound_, depth + 1) - hits + bridges_[sentence];
       const double gain = gained - price * coverage_.length(sentence);
       if (room > 1 || margin + gain >= -kSlack) options.push_back({sentence, gain});
     }
@@ -106,6 +108,7 @@ class Search {
   std::int64_t budget_;
   Oracle best_;
   CoverStack bounds_, exact_;
+  CoverStack::Bound bound_;
   std::vector<std::vector<Option>> options_;  // by depth
   std::vector<std::uint8_t> bridges_;         // whether a sentence's end can start a border bigram
   std::vector<std::int32_t> path_, sorted_;

@@ -10,9 +10,10 @@ class Reference {
   void assign(const Lines& text) {
     for (const Token token : known_) ids_[token] = 0;
     known_.clear();
+    known_.reserve(text.values.size());
     lines_ = text;
     for (Token& token : lines_.values) {
-      if (std::size_t(token) >= ids_.size()) ids_.resize(2 * std::size_t(token) + 1);
+      if (std::size_t(token) >= ids_.size()) ids_.resize(2 * std::size_t(token) + 128);
       if (ids_[token] == 0) {
         known_.push_back(token);
         ids_[token] = static_cast<Token>(known_.size());

@@ -1,6 +1,8 @@
 #include "text/porter.hpp"
 
-#include <span>
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <string_view>
 
 namespace factsum {
@@ -73,8 +75,12 @@ bool ends_short(string_view stem) {
   return n == 2 || (consonant_at(stem, n - 3) && last != 'w' && last != 'x' && last != 'y');
 }
 
-bool ends(string_view word, string_view suffix) {
-  return !word.empty() && word.back() == suffix.back() && word.ends_with(suffix);
+inline bool ends(string_view word, string_view suffix) {
+  if (word.size() < suffix.size()) return false;
+  for (std::size_t back = 1; back <= suffix.size(); ++back) {
+    if (word[word.size() - back] != suffix[suffix.size() - back]) return false;
+  }
+  return true;
 }
 
 string_view without(string_view word, std::size_t letters) {
@@ -83,16 +89,36 @@ string_view without(string_view word, std::size_t letters) {
 
 void chop(std::string& word, std::size_t letters) { word.erase(word.size() - letters); }
 
-// Only the first rule whose suffix matches is tried.
-void apply(std::string& word, std::span<const Rule> rules, int least_measure) {
-  for (const auto& [suffix, replacement] : rules) {
-    if (!ends(word, suffix)) continue;
-    if (measure(without(word, suffix.size())) >= least_measure) {
-      chop(word, suffix.size());
-      word += replacement;
-    }
-    return;
+// Letters by their low five bits. Digits alias some letters, which only costs a wasted look.
+constexpr std::size_t last_two(string_view word) {
+  return (word[word.size() - 2] & 31) * 32 + (word.back() & 31);
+}
+
+// For each pair of final letters, a bit for each rule whose suffix ends with them.
+template <const auto& kRules>
+constexpr auto kByEnding = [] {
+  std::array<std::uint32_t, 32 * 32> table{};
+  for (std::size_t r = 0; r < std::size(kRules); ++r) table[last_two(kRules[r].suffix)] |= 1u << r;
+  return table;
+}();
+
+// The first rule whose suffix ends the word.
+template <const auto& kRules>
+const Rule* find_rule(string_view word) {
+  if (word.size() < 2) return nullptr;
+  for (std::uint32_t rules = kByEnding<kRules>[last_two(word)]; rules != 0; rules &= rules - 1) {
+    const Rule& rule = kRules[std::countr_zero(rules)];
+    if (ends(word, rule.suffix)) return &rule;
   }
+  return nullptr;
+}
+
+template <const auto& kRules>
+void apply(std::string& word, int least_measure) {
+  const Rule* rule = find_rule<kRules>(word);
+  if (rule == nullptr || measure(without(word, rule->suffix.size())) < least_measure) return;
+  chop(word, rule->suffix.size());
+  word += rule->replacement;
 }
 
 void strip_plural(std::string& word) {
@@ -122,13 +148,13 @@ void strip_derivations(std::string& word) {
   if (ends(word, "logi")) {
     if (measure(without(word, 3)) > 0) chop(word, 1);
   } else {
-    apply(word, kStep2, 1);
+    apply<kStep2>(word, 1);
   }
-  apply(word, kStep3, 1);
+  apply<kStep3>(word, 1);
   if (ends(word, "sion") || ends(word, "tion")) {
     if (measure(without(word, 3)) > 1) chop(word, 3);
   } else {
-    apply(word, kStep4, 2);
+    apply<kStep4>(word, 2);
   }
 }
 
@@ -145,11 +171,9 @@ void tidy_ending(std::string& word) {
 
 void porter_stem(std::string& word) {
   if (word.size() <= 2) return;
-  for (const auto& [form, stem] : kIrregular) {
-    if (word[0] == form[0] && word == form) {
-      word = stem;
-      return;
-    }
+  if (const Rule* rule = find_rule<kIrregular>(word); rule && rule->suffix.size() == word.size()) {
+    word = rule->replacement;
+    return;
   }
   strip_plural(word);
   strip_participle(word);

@@ -25,12 +25,16 @@ void Tokenizer::tokenize(std::string_view text, Lines& lines) {
 
 Token Tokenizer::add(std::string_view word) {
   if (!rules_.stem) return next_++;
-  stem_ = word;
+  const auto number = [&] { return next_++; };
   const auto is_ascii = [](unsigned char byte) { return byte < 128; };
-  if (word.size() > 3 && std::all_of(word.begin(), word.end(), is_ascii)) porter_stem(stem_);
+  const bool ascii = rules_.alphabet == Alphabet::kAscii || std::ranges::all_of(word, is_ascii);
+  if (word.size() <= 3 || !ascii) return stems_.get(word, number);
+  stem_ = word;
+  porter_stem(stem_);
+  if (word.starts_with(stem_)) return stems_.get(word.substr(0, stem_.size()), number);
   const std::size_t length = stem_.size();
   stem_.append(WordTable::kPadding, '\0');
-  return stems_.get({stem_.data(), length}, [&] { return next_++; });
+  return stems_.get({stem_.data(), length}, number);
 }
 
 // Python's lower() maps exactly two other characters into ASCII: the Kelvin sign to "k", and the

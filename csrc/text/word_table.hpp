@@ -71,8 +71,8 @@ class WordTable {
     }
   }
 
-  int shift_ = 64 - 10;
-  std::vector<Slot> slots_ = std::vector<Slot>(1 << 10);
+  int shift_ = 64 - 9;
+  std::vector<Slot> slots_ = std::vector<Slot>(1 << 9);
   std::size_t used_ = 0;
   std::unordered_map<std::string, std::int32_t> long_words_;
 };

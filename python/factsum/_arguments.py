@@ -11,6 +11,8 @@ MAX_THREADS = 1024
 
 
 def positive_int(name: str, value: object) -> int:
+    if type(value) is int and value > 0:
+        return value
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 1:
         raise InputError(f"{name} must be a whole number of at least 1, not {value!r}")
     return int(value)
@@ -29,8 +31,8 @@ def thread_count(threads: int | None, device: str = "cpu") -> int:
 
 def as_tuple(name: str, items: object) -> tuple[Any, ...]:
     """The items of an ordered collection. A lone string is refused, not read letter by letter."""
-    if type(items) in (list, tuple):
-        return tuple(items)  # type: ignore[arg-type]
+    if type(items) is list or type(items) is tuple:
+        return tuple(items)
     if isinstance(items, str | bytes | Mapping | set) or not isinstance(items, Iterable):
         raise InputError(f"{name} must be a list, not {type(items).__name__}")
     return tuple(items)

@@ -31,7 +31,13 @@ def rouge(
     """Shape (type, pair, precision/recall/F1). A type is n, 0 for rougeL or -1 for rougeLsum."""
 
 def candidates(
-    sentences: Iterable[str], reference: str, sizes: Sequence[int], top: int, threads: int, /
+    sentences: Iterable[str],
+    numbers: Sequence[int],
+    reference: str,
+    sizes: Sequence[int],
+    top: int,
+    threads: int,
+    /,
 ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
     """Each candidate's members, padded with -1, and its score; best first."""
 

@@ -41,7 +41,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     revisions.push_row(parts[2 * pair + 1]);
   }
   Job job(1);
-  const auto actions = align_batch(drafts, revisions, job);
+  Ragged<std::uint8_t> actions;
+  align_batch(drafts, revisions, actions, job);
   for (int pair = 0; pair < 3; ++pair) {
     check(std::ranges::equal(actions[pair], plain_actions(drafts[pair], revisions[pair])),
           "actions agree");

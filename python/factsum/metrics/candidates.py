@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factsum import _core
-from factsum._arguments import as_strings, as_tuple, positive_int, thread_count
+from factsum._arguments import as_tuple, positive_int, thread_count
 from factsum.errors import InputError
 from factsum.metrics.rouge import Text, as_text
 
 MAX_HELD_BYTES = 2**31  # of a result; sorting it takes as much again
+_INTEGERS = (int, np.integer)
 MAX_VISITED = 10**11  # about an hour of one core
 
 
@@ -89,26 +90,25 @@ def candidates(
     `among` restricts the sets to those sentence numbers. `top` keeps only the best so many, and
     memory then does not grow with the number of sets.
     """
-    source = _as_sentences(sentences)
-    pool = None if among is None else _as_pool(among, len(source))
-    if pool is not None:
+    source, pool = _as_sentences(sentences), []
+    if among is not None:
+        pool = _as_pool(among, len(source))
         source = [source[index] for index in pool]
-    wanted = sorted({positive_int("a size", size) for size in as_tuple("sizes", sizes)})
-    wanted = [size for size in wanted if size <= len(source)]
-    count = sum(math.comb(len(source), size) for size in wanted)
+    wanted, count = [], 0
+    for size in sorted({positive_int("a size", size) for size in as_tuple("sizes", sizes)}):
+        if size <= len(source):
+            wanted.append(size)
+            count += math.comb(len(source), size)
     held = count if top is None else min(count, positive_int("top", top))
-    if count > MAX_VISITED or held * (8 + 4 * max(wanted, default=0)) > MAX_HELD_BYTES:
+    if count > MAX_VISITED or (count and held * (8 + 4 * wanted[-1]) > MAX_HELD_BYTES):
         amount = f"{count:,}" if count < 10**30 else f"about 10^{math.log10(count):.0f}"
         remedy = "call oracle() for the best one" if count > MAX_VISITED else "pass a smaller top="
         raise InputError(
             f"{len(source)} sentences make {amount} candidates, which is too many: "
             f"prune them with among=, or {remedy}"
         )
-    members, scores = _core.candidates(
-        source, as_text("reference", reference), wanted, held, thread_count(threads, device)
-    )
-    if pool is not None:
-        members = np.array([*pool, -1], np.int32).take(members)
+    summary, threads = as_text("reference", reference), thread_count(threads, device)
+    members, scores = _core.candidates(source, pool, summary, wanted, held, threads)
     return Candidates(IndexSets(members), scores)
 
 
@@ -144,12 +144,13 @@ def oracle(
 def _as_sentences(sentences: Text) -> Sequence[str]:
     if isinstance(sentences, str):
         return sentences.removesuffix("\n").split("\n") if sentences else []
-    return as_strings("sentences", sentences)
+    # The kernel checks the items that it reads; touching the others would cost more than it does.
+    return sentences if type(sentences) is list else as_tuple("sentences", sentences)
 
 
 def _as_pool(among: Iterable[int], count: int) -> list[int]:
     pool = among if isinstance(among, set) else as_tuple("among", among)
     for index in pool:
-        if not (isinstance(index, int | np.integer) and 0 <= index < count):
+        if not (isinstance(index, _INTEGERS) and 0 <= index < count):
             raise InputError(f"among holds {index!r}, but there are {count} sentences, from 0")
     return sorted(set(pool))

@@ -82,6 +82,11 @@ def as_text(name: str, text: object) -> str:
     """A text with one sentence a line."""
     if isinstance(text, str):
         return text
+    if type(text) is list:
+        try:
+            return "\n".join(text)
+        except TypeError:
+            pass  # the check below names the item
     if isinstance(text, bytes) or not isinstance(text, Iterable):
         raise InputError(f"{name} must be a string or a list of them, not {type(text).__name__}")
     return "\n".join(as_strings(name, text))
