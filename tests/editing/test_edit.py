@@ -112,6 +112,23 @@ def test_additions(fact, words):
     assert 0 < edit.confidence <= 1
 
 
+def test_a_long_draft_about_many_subjects():
+    names = [
+        f"{first}{last} Works"
+        for first in ("Bal", "Cor", "Dun", "Fen")
+        for last in ("by", "ton", "wick")
+    ]
+    draft = "\n\n".join(
+        f"{name} has {100 + n} employees. Do visit." for n, name in enumerate(names)
+    )
+    facts = [(name, "employees", 100 + n + 50 * (n % 2)) for n, name in enumerate(names)]
+    facts += [(name, "founder", f"Ann {name[::-1].split()[1].title()}") for name in names]
+    revision = factsum.edit(draft, facts)
+    assert not revision.unresolved
+    for paragraph, name in zip(revision.text.split("\n\n"), names, strict=True):
+        assert all(str(value) in paragraph for subject, _, value in facts if subject == name)
+
+
 def test_an_empty_draft_is_written_without_guessing_a_gender():
     facts = facts_of("Ilse Varga", birthPlace="Graz", occupation="botanist", spouse="Ian Roe")
     text = factsum.edit("", facts).text

@@ -49,7 +49,8 @@ def test_the_paper_s_insertions_and_deletions(run, tmp_path):
 
 
 def test_a_clause_is_cut_cleanly_in_both_directions(run, tmp_path):
-    made = pairs(make(run, write_corpus(tmp_path / "c"), tmp_path / "o"))
+    records = make(run, write_corpus(tmp_path / "c"), tmp_path / "o")
+    made = pairs(record for record in records if not record["hidden"])
     whole = "Ada_Berg was born in Porto and works for Acme ."
     rests = {"Ada_Berg was born in Porto ."}
     assert {revised for draft, revised in made if draft == whole} - {"", whole} == rests

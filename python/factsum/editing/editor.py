@@ -15,7 +15,7 @@ from factsum.errors import InputError, ModelError, require_torch
 from factsum.io.files import PathLike
 from factsum.io.model_folder import StoredModel, bundled_models, load_model
 
-_CHUNK = 256  # drafts that are linked, and decoded, together
+_CHUNK = 48  # drafts a thread, linked and decoded together; more only burden the garbage collector
 
 
 class Editor:
@@ -31,6 +31,7 @@ class Editor:
             tuple(predicate.split()): frozenset(as_strings("a phrasing", words))
             for predicate, words in phrasings.items()
         }
+        self._chunk = _CHUNK * threads
         self._phrasebook = Phrasebook(Vocabulary(stored.vocabulary), known)
         self._decode: Decoder = NativeDecoder(stored.tensors, threads)  # it checks every shape
         if (size := len(stored.tensors["embedding.weight"])) != len(stored.vocabulary):
@@ -87,8 +88,12 @@ class Editor:
             except InputError as error:
                 raise InputError(f"fact_lists[{index}]: {error}") from None
         options, revisions = Options(add, remove, update), []
-        for first in range(0, len(drafts), _CHUNK):
-            pairs = zip(drafts[first : first + _CHUNK], tables[first : first + _CHUNK], strict=True)
+        for first in range(0, len(drafts), self._chunk):
+            pairs = zip(
+                drafts[first : first + self._chunk],
+                tables[first : first + self._chunk],
+                strict=True,
+            )
             revisers = [Reviser(*pair, options, self._phrasebook) for pair in pairs]
             self._drive(revisers)
             revisions += [reviser.result() for reviser in revisers]

@@ -127,12 +127,13 @@ CUES = [
 # Predicates that a bare "in" or "from" states well enough.
 LOCATIVES = _words("city country district located location part province region state")
 # Values that name their own predicate.
-VALUE_CLASSES = {
-    ("color", "colour"): _words(
+VALUE_CLASSES = dict.fromkeys(
+    ("color", "colour"),
+    _words(
         """beige black blue brown gold green grey gray navy orange pink purple red
         silver white yellow"""
-    )
-}
+    ),
+)
 
 _FOREIGN = _words(
     """av avec con da das dans dei del della dem den der des di du een ein eine el elle en er es est

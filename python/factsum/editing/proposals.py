@@ -1,7 +1,8 @@
 """The windows that the network is asked to edit, and its answers as edits, if they are sound."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from factsum.editing import verification
@@ -44,6 +45,7 @@ class Phrasebook:
 
 @dataclass(frozen=True, slots=True)
 class Task:
+    passage: range  # the sentences that it concerns; the number after the last is the text's end
     window: Window
     triples: list[Triple]
     masked: Masked
@@ -56,43 +58,57 @@ class Proposer:
         self._document, self._phrasebook = document, phrasebook
         self._units = sentence_units(document)
         self._tokens = [[unit.token for unit in sentence] for sentence in self._units]
-        self._counts = Counter(flatten(self._tokens))
         self._entities = {
             part.name: part for c in document.claims for part in (c.subject, c.object)
         }
-        self._supported = [Triple.of(claim) for claim in document.supported]
+        self._holders: dict[str, list[int]] = defaultdict(list)  # each mention's sentence
+        for index, tokens in enumerate(self._tokens):
+            for token in self._entities.keys() & tokens:
+                self._holders[token] += [index] * tokens.count(token)
+        self._supported: dict[str, list[Triple]] = defaultdict(list)  # by object
+        for claim in document.supported:
+            self._supported[claim.object.name].append(Triple.of(claim))
 
     def removals(self, values: Sequence[Mention]) -> list[Task]:
         """A task for each sentence that holds some of `values`. Their windows do not overlap."""
         subjects = {claim.subject.name for claim in self._document.claims}
-        tasks, stop = [], 0
+        tasks, stop, doomed = [], 0, set(values)
         for index in dict.fromkeys(map(self._document.sentence_of, values)):
             if index >= stop:
                 sentences = removal_window(self._tokens, index, subjects)
                 stop = sentences.stop if self._is_run(sentences) else index + 1
                 units = flatten(self._units[index:stop])
-                unsupported = frozenset(unit.token for unit in units if unit.mention in values)
+                unsupported = frozenset(unit.token for unit in units if unit.mention in doomed)
                 window = Window(self._document.text, units)
                 triples = self._context(window)
                 masked = mask(window.tokens, triples, unsupported, False)
-                tasks.append(Task(window, triples, masked, unsupported, None))
+                tasks.append(Task(range(index, stop), window, triples, masked, unsupported, None))
         return tasks
 
-    def additions(self, claim: Claim) -> Iterator[Task]:
-        """Ways to add a fact, best first: beside its subject, and as a sentence of its own."""
+    def addition(self, claim: Claim, attempt: int) -> Task | None:
+        """The next way to add a fact: beside its subject, as a sentence of its own, or hidden."""
         triple = Triple.of(claim)
-        for hidden in (False, True) if triple.predicate in self._phrasebook.phrasings else (True,):
-            for window in self._places(triple):
-                triples = self._context(window) + wanted_triples(triple, window.tokens)
-                yield Task(
-                    window, triples, mask(window.tokens, triples, (), hidden), frozenset(), claim
-                )
+        passage, joinable = self._passage(triple)
+        hiding = (False, True) if triple.predicate in self._phrasebook.phrasings else (True,)
+        ways = list(itertools.product(hiding, (True, False) if joinable else (False,)))
+        if attempt >= len(ways):
+            return None
+        (hidden, joined), text = ways[attempt], self._document.text
+        if joined:
+            window = Window(text, flatten(self._units[passage.start : passage.stop]))
+        else:
+            sentences = self._document.sentences[passage.start : passage.stop]
+            window = Window(text, [], sentences[-1].end if sentences else len(text.rstrip()))
+        triples = self._context(window) + wanted_triples(triple, window.tokens)
+        masked = mask(window.tokens, triples, (), hidden)
+        return Task(passage, window, triples, masked, frozenset(), claim)
 
     def edits(self, task: Task, steps: Sequence[Step]) -> list[Edit]:
         """The edits that the network's steps make, or none if they do not do the task cleanly."""
         window, hunks = task.window, self._hunks(task, steps)
-        names = self._entities.keys() | {unit.token for unit in window.units if unit.mention}
         written = [token for hunk in hunks for token in hunk.tokens]
+        names = {unit.token for unit in window.units if unit.mention}
+        names |= self._entities.keys() & written
         if task.claim is None:
             hunks = mend_lists(window.tokens, hunks, names, task.triples)
         dropped = [unit for hunk in hunks for unit in window.units[hunk.first : hunk.last]]
@@ -119,33 +135,28 @@ class Proposer:
         quoted = verification.alters_quotation(self._document, edits)
         return edits if verification.keeps_pairs(edits) and not quoted else []
 
-    def _places(self, triple: Triple) -> Iterator[Window]:
-        """The last passage about the fact's subject, if it can take more; then its end."""
-        document, tokens = self._document, self._tokens
-        holders = [
-            index
-            for end in (triple.object, triple.subject)
-            for index, sentence in enumerate(tokens)
-            if end in sentence and document.sentences[index].kind is Kind.PROSE
-        ]
+    def _passage(self, triple: Triple) -> tuple[range, bool]:
+        """The last sentences about the fact's subject, and whether they can take a clause."""
+        tokens, sentences = self._tokens, self._document.sentences
+        holders = self._holders[triple.object] + self._holders[triple.subject]
+        holders = [index for index in holders if sentences[index].kind is Kind.PROSE]
         if not holders:
-            yield Window(document.text, [], len(document.text.rstrip()))
-            return
+            return range(len(tokens), len(tokens) + 1), False
         first = last = holders[-1]
         while last + 1 < len(tokens) and self._continues(last + 1):
             last += 1
         # A clause is joined only to a sentence that starts or ends with its subject, or to a list.
-        lead = tokens[first][tokens[first][0] in ARTICLES :]
+        lead, ending = tokens[first][tokens[first][0] in ARTICLES :][:2], tokens[last]
         heads = (
             lead[0] == triple.subject
-            and lead[1] != "'s"
-            and tokens[last][0] in (tokens[first][0], *PRONOUNS)
+            and "'s" not in lead
+            and (first == last or ending[0] in PRONOUNS)
         )
-        listed = any(t[:2] == triple[:2] and t.object in tokens[last] for t in self._supported)
-        fits = heads or listed or (len(tokens[last]) > 1 and tokens[last][-2] in triple[::2])
-        if fits and last - first < 2 and len(tokens[last]) < _CROWDED:
-            yield Window(document.text, flatten(self._units[first : last + 1]))
-        yield Window(document.text, [], document.sentences[last].end)
+        listed = any(
+            t[:2] == triple[:2] for token in ending for t in self._supported.get(token, ())
+        )
+        fits = heads or listed or not {triple.subject, triple.object}.isdisjoint(ending[-2:])
+        return range(first, last + 1), fits and last - first < 2 and len(ending) < _CROWDED
 
     def _continues(self, index: int) -> bool:
         """Whether a sentence stays with the last subject, as "It ..." or "The company ..." do."""
@@ -192,9 +203,10 @@ class Proposer:
         )
 
     def _context(self, window: Window) -> list[Triple]:
-        inside = Counter(window.tokens)
-        outside = {token for token, count in inside.items() if self._counts[token] > count}
-        return window_triples(self._supported, inside, outside, self._entities)
+        inside = Counter(token for token in window.tokens if token in self._entities)
+        outside = {token for token, count in inside.items() if len(self._holders[token]) > count}
+        triples = [triple for token in inside for triple in self._supported[token]]
+        return window_triples(triples, inside, outside, inside)
 
     def _hunks(self, task: Task, steps: Sequence[Step]) -> list[Hunk]:
         hunks: list[Hunk] = []

@@ -55,9 +55,7 @@ class Reviser:
         if self._barred:
             return
         yield from self._remove()
-        for claim in self._document.missing:
-            if claim in self._document.missing and not self._why_not_added(claim):
-                yield from self._add(claim)
+        yield from self._add()
 
     def result(self) -> Revision:
         document, unresolved = self._document, list(self._left_stale.values())
@@ -112,28 +110,44 @@ class Reviser:
             if not self._try(list(map(proposer.edits, tasks, decoded))):
                 return
 
-    def _add(self, claim: Claim) -> Decoding:
-        proposer = Proposer(self._document, self._phrasebook)
-        for task in proposer.additions(claim):
-            (steps,) = yield [task.masked]
-            if self._try([proposer.edits(task, steps)], claim):
-                return
+    def _add(self) -> Decoding:
+        """In each round, every passage tries one of the facts that it lacks."""
+        attempts = {claim: 0 for claim in self._document.missing if not self._why_not_added(claim)}
+        while pending := [claim for claim in self._document.missing if claim in attempts]:
+            proposer, tasks = Proposer(self._document, self._phrasebook), []
+            busy: set[int | str] = set()
+            for claim in pending:
+                if claim.subject.name in busy:
+                    continue
+                task = proposer.addition(claim, attempts[claim])
+                if task is None:
+                    del attempts[claim]
+                elif busy.isdisjoint(task.passage):
+                    attempts[claim] += 1
+                    busy |= {claim.subject.name, *task.passage}
+                    tasks.append(task)
+            if tasks:
+                tasks.sort(key=lambda task: task.passage.start)
+                decoded = yield [task.masked for task in tasks]
+                self._try(list(map(proposer.edits, tasks, decoded)))
 
-    def _try(self, groups: Sequence[list[Edit]], wanted: Claim | None = None) -> bool:
+    def _try(self, groups: Sequence[list[Edit]]) -> bool:
         """Make those groups of edits that keep the promise, and say whether there were any.
 
-        The text is linked again once, and once for each group only if they fail together.
+        The text is linked again once; only if the groups fail together are they tried by halves.
         """
-        edits = [edit for group in groups for edit in group]
-        if not edits:
+        groups = [group for group in groups if group]
+        if not groups:
             return False
+        edits = [edit for group in groups for edit in group]
         after = Document(apply_edits(self._document.text, edits), self._document.claims)
-        if keeps_promise(self._document, after) and wanted not in after.missing:
+        added = {edit.fact for edit in edits}
+        if keeps_promise(self._document, after) and added.isdisjoint(c.fact for c in after.missing):
             self._changes.add(edits)
             self._document = after
             return True
-        made = [self._try([group]) for group in reversed(groups)] if len(groups) > 1 else []
-        return any(made)
+        half = len(groups) // 2  # the later half goes first, which leaves the earlier offsets true
+        return half > 0 and self._try(groups[half:]) | self._try(groups[:half])
 
     def _is_left_stale(self, mention: Mention) -> bool:
         start, _ = self._changes.original_span(*self._document.span(mention))

@@ -76,15 +76,18 @@ class Window:
         """A unit's span, with the Markdown around it."""
         unit, text = self.units[index], self.text
         if unit.start == unit.end:
-            return (self._span(index - 1)[1],) * 2
-        start, end = unit.start, unit.end
-        if text[end : end + 1] in "*_]<" and (closing := _CLOSING_MARKUP.match(text, end)):
-            end = closing.end()
+            return (self._end(index),) * 2
+        start = unit.start
         if start and text[start - 1] in "*_[>":
-            floor = self._span(index - 1)[1] if index else max(0, start - 40)
+            floor = self._end(index - 1) if index else max(0, start - 40)
             opening = _OPENING_MARKUP.search(text, floor, start)
             start = opening.start() if opening else start
-        return start, end
+        return start, self._end(index)
+
+    def _end(self, index: int) -> int:
+        end = self.units[index].end
+        closing = self.text[end : end + 1] in "*_]<" and _CLOSING_MARKUP.match(self.text, end)
+        return closing.end() if closing else end
 
     def _pieces(self, hunks: Sequence[Hunk]) -> list[_Piece]:
         pieces, at = [], 0

@@ -103,8 +103,7 @@ def keeps_promise(before: Document, after: Document) -> bool:
     """Both are linked to the same claims."""
     if not set(before.supported) <= set(after.supported):
         return False
-    sources = [
-        before.text,
-        *(part.surface for c in before.claims for part in (c.subject, c.object)),
-    ]
-    return all(any(after.text_of(value) in source for source in sources) for value in after.unknown)
+    new = set(map(after.text_of, after.unknown)) - set(map(before.text_of, before.unknown))
+    cells = (part.surface for claim in before.claims for part in (claim.subject, claim.object))
+    sources = "\n".join([before.text, *cells]) if new else ""
+    return all(value in sources for value in new)

@@ -1,7 +1,7 @@
 """Dates in their common spellings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 MONTHS = (  # noqa: SIM905
@@ -24,7 +24,6 @@ _PATTERNS = [
         rf"{_MONTH}(?:\s+of\s+|[\s,.]+){_YEAR}",
     )
 ]
-_HINT = re.compile(rf"\d[-/.]\d\d?[-/.]\d|{'|'.join(_MONTH_NUMBERS)}", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,13 +83,12 @@ def _respell_part(old: str, number: int, part: str, padded: bool) -> str:
     return f"{number:02}" if padded or old[0] == "0" else str(number)
 
 
-def find_dates(text: str) -> Iterator[tuple[int, int, Date]]:
-    """The (start, end, date) of each date; a longer reading may overlap a shorter one."""
-    if _HINT.search(text):
+def find_dates(text: str, starts: Iterable[int]) -> Iterator[tuple[int, int, Date]]:
+    """The (start, end, date) of each date that begins at one of `starts`. They may overlap."""
+    for start in starts:
         for pattern in _PATTERNS:
-            for match in pattern.finditer(text):
-                if date := _read(match):
-                    yield *match.span(), date
+            if (match := pattern.match(text, start)) and (date := _read(match)):
+                yield start, match.end(), date
 
 
 def parse_date(text: str) -> Date | None:

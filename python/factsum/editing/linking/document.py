@@ -90,10 +90,11 @@ class Document:
     @functools.cached_property
     def quotations(self) -> list[tuple[int, int]]:
         """Quoted speech. A value alone in quotation marks is not."""
-        values = [self.span(mention) for mention in self.mentions]
+        found = list(_QUOTATION.finditer(self.text))
+        values = [self.span(mention) for mention in self.mentions] if found else []
         return [
             match.span()
-            for match in _QUOTATION.finditer(self.text)
+            for match in found
             if not any(s <= match.start() + 2 and match.end() - 2 <= e for s, e in values)
         ]
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from factsum.editing import english
 from factsum.editing.linking.dates import MONTH_WORDS, Date, find_dates
 from factsum.editing.linking.entities import Entity, ValueKind, kind_of
-from factsum.editing.linking.quantities import NUMBER_WORDS, Quantity, find_quantities
+from factsum.editing.linking.quantities import Quantity, find_quantities
 from factsum.editing.linking.tokens import Word
+from factsum.editing.linking.value_index import ValueIndex
 
 _NOT_NAMES = english.TITLES | english.CALENDAR | english.NATIONALITIES | MONTH_WORDS
 _ADDRESS = re.compile(r"://|@|^www\.")
@@ -33,16 +34,6 @@ class Mention:
         return kind_of(self.value)
 
 
-def agrees(written: Quantity | Date, fact: Quantity | Date | None) -> bool:
-    if isinstance(written, Quantity):
-        if isinstance(fact, Quantity):
-            return written.agrees_with(fact)
-        return fact is not None and written.is_year and written.value == fact.year
-    if isinstance(fact, Quantity):
-        return fact.is_year and fact.value == written.year
-    return fact is not None and written.agrees_with(fact)
-
-
 class MentionFinder:
     """Claims tokens for mentions in three passes: exact, approximate, and unknown values."""
 
@@ -62,7 +53,7 @@ class MentionFinder:
 
     def find(self, entities: Sequence[Entity]) -> list[Mention]:
         names = [entity for entity in entities if entity.value is None]
-        values = list(self._values([entity for entity in entities if entity.value is not None]))
+        values = list(self._values(entities))
         ranked = [*self._exact_names(names), *((0, m) for m in values if m.entities)]
         ranked.sort(key=lambda item: (item[1].first - item[1].last, item[0]))
         # Unknown dates go first, or their day and year would pass for other facts' numbers.
@@ -106,20 +97,16 @@ class MentionFinder:
         """Whether no space separates this token from the one before."""
         return 0 < token < len(self._words) and self._end(token - 1) == self._starts[token]
 
-    def _values(self, entities: list[Entity]) -> Iterator[Mention]:
-        numeric = [
-            start
-            for word, start in zip(self._words, self._starts, strict=True)
-            if word.digit or word.key in NUMBER_WORDS or word.text in "$€£¥-−"
-        ]
+    def _values(self, entities: Sequence[Entity]) -> Iterator[Mention]:
+        numeric = [self._starts[at] for at, word in enumerate(self._words) if word.numeric]
         if not numeric:
             return
-        found: list[tuple[int, int, Quantity | Date]] = [*find_dates(self._text)]
+        index = ValueIndex(entities)
+        found: list[tuple[int, int, Quantity | Date]] = [*find_dates(self._text, numeric)]
         for start, end, value in [*found, *find_quantities(self._text, numeric)]:
             first, last = (bisect.bisect_left(self._starts, at) for at in (start, end))
             if first < last and self._starts[first] == start:
-                matching = tuple(entity for entity in entities if agrees(value, entity.value))
-                yield Mention(first, last, matching, value)
+                yield Mention(first, last, index.agreeing(value), value)
 
     def _exact_names(self, entities: list[Entity]) -> Iterator[tuple[int, Mention]]:
         """Match on letters and digits alone, so that "A S Roma" is "A.S. Roma"."""
@@ -138,6 +125,8 @@ class MentionFinder:
 
     def _is_plausible(self, first: int, last: int, entity: Entity, rank: int) -> bool:
         words = self._words[first:last]
+        if rank == 0 and words[0].content and self._openers.isdisjoint(range(first + 1, last)):
+            return True
         if not words[0].text[0].isalnum() or (rank > 0 and not words[-1].text[0].isalnum()):
             return False  # the "s" of a possessive
         if not any(word.content for word in words) and entity.words:
@@ -152,6 +141,8 @@ class MentionFinder:
     def _with_punctuation(self, first: int, last: int, entity: Entity) -> tuple[int, int]:
         """Take in the marks that the name starts or ends with, as in "(410777) 2009 FD"."""
         words = self._words
+        if entity.name[0].isalnum() and entity.surface[-1].isalnum() and "(" not in entity.name:
+            return first, last
         if first > 0 and words[first - 1].text == entity.name[0] and not words[first - 1].key:
             first -= 1
         inside = [word.text for word in words[first:last]]

@@ -107,18 +107,21 @@ class Quantity:
             return None
         return self.value * self.unit.size / written.unit.size
 
+    @property
+    def slack(self) -> Decimal:
+        """How far the true value may lie from this one: half its last digit, or more if hedged."""
+        if self.hedge and not self.is_year:
+            return abs(self.value) / (10 if self.hedge == "about" else 4)
+        last_digit = self.scale - len(self.digits.partition(".")[2])
+        return Decimal(5 if self.value else 0).scaleb(last_digit - 1)
+
     def agrees_with(self, fact: "Quantity") -> bool:
         """Whether this is `fact` at the precision at which this is written."""
         true = fact.in_unit_of(self)
         if true is None or true == self.value:
             return true is not None
-        step = Decimal(10) ** (self.scale - len(self.digits.partition(".")[2]))
-        if self.hedge and not self.is_year:
-            gap = true - self.value
-            if (self.hedge == "above" and gap < 0) or (self.hedge == "below" and gap > 0):
-                return False
-            return abs(gap) <= abs(self.value) / (10 if self.hedge == "about" else 4)
-        return 2 * abs(true - self.value) <= step and self.value != 0
+        wrong_side = "below" if true > self.value else "above"
+        return self.hedge != wrong_side and abs(true - self.value) <= self.slack
 
     def respell(self, value: Decimal, *, exact: bool) -> str | None:
         """Digits for `value` in this one's style; None if its scale does not suit the value."""

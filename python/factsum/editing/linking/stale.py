@@ -1,7 +1,9 @@
 """Which fact a differing value belongs to. When in doubt, none."""
 
+import bisect
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factsum.editing import english
@@ -28,21 +30,26 @@ def find_stale(document: Document) -> list[Stale]:
     judge = _Judge(document)
     pairs = [
         (merit, mention, claim)
-        for claim in document.claims
-        if not claim.is_yes_or_no and judge.is_open(claim)
-        for mention in judge.suspects(claim)
+        for mention in judge.suspects()
+        for claim in judge.open_claims(mention)
         if (merit := judge.merit(mention, claim)) >= _SURE
         and merit > judge.own_merit(mention) + _MARGIN
         and merit > judge.best_support(claim) + _MARGIN
     ]
     pairs.sort(key=lambda pair: (-pair[0], pair[1].first))
+    rivals: dict[Mention | Claim, list[tuple[float, Mention, Claim]]] = defaultdict(list)
+    for pair in pairs:
+        rivals[pair[1]].append(pair)
+        rivals[pair[2]].append(pair)
     found = []
-    while pairs:
-        merit, mention, claim = pairs.pop(0)
-        rivals = [pair for pair in pairs if pair[1].first == mention.first or pair[2] is claim]
-        pairs = [pair for pair in pairs if pair not in rivals]
+    settled: set[Mention | Claim] = set()
+    for merit, mention, claim in pairs:
+        if mention in settled or claim in settled:
+            continue
+        live = [pair for pair in rivals[mention] + rivals[claim] if settled.isdisjoint(pair[1:])]
+        settled |= {mention, claim}
         # Several values of one predicate may be paired either way; other near-ties are doubt.
-        if all(m < merit - _MARGIN or c.fact[:2] == claim.fact[:2] for m, _, c in rivals):
+        if all(m < merit - _MARGIN or c.fact[:2] == claim.fact[:2] for m, _, c in live):
             found.append(Stale(mention, claim, _respelled(document, mention, claim)))
     return sorted(found, key=lambda stale: stale.mention.first)
 
@@ -50,34 +57,45 @@ def find_stale(document: Document) -> list[Stale]:
 class _Judge:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._missing = set(document.missing)
-        self._claims_of: dict[str, list[Claim]] = defaultdict(list)
+        self._claims_of: dict[str, list[Claim]] = defaultdict(list)  # by object
+        self._open: dict[str, list[Claim]] = {}  # by subject
+        missing = set(document.missing)
         for claim in document.claims:
             self._claims_of[claim.object.name].append(claim)
-        self._subjects = {claim.subject.name for claim in document.claims}
-        self._numbers = [m for m in document.mentions if m.value is not None]
+            open_claims = self._open.setdefault(claim.subject.name, [])
+            # A number that is in the text may still be there for another fact.
+            if not claim.is_yes_or_no and (claim in missing or claim.object.value is not None):
+                open_claims.append(claim)
+        self._objects = set(self._claims_of)
+        self._named = [
+            (m.first, e.name) for m in document.mentions for e in m.entities if e.name in self._open
+        ]
+        # A subject that is no other fact's object heads its own clause, until the next one.
+        self._heads = [item for item in self._named if item[1] not in self._objects]
+        self._strangers = {m.first for m in document.unknown if m.value is None}
         self._in_mention = {at for m in document.mentions for at in range(m.first, m.last)}
         self._owners: dict[int, set[str]] = {}
+        self._supports: dict[Claim, float] = {}
 
-    def is_open(self, claim: Claim) -> bool:
-        """A number that is in the text may still be there for another fact."""
-        return claim in self._missing or (claim.object.value is not None and len(self._numbers) > 1)
+    def suspects(self) -> Iterator[Mention]:
+        """Numbers, dates, unknown names, and the colours, if a colour is missing."""
+        document = self._document
+        yield from (m for m in document.mentions if m.value is not None or not m.entities)
+        if words := {word for claim in document.missing for word in _value_class(claim)}:
+            for at, word in enumerate(document.words):
+                if word.key in words and at not in self._in_mention:
+                    yield Mention(at, at + 1, ())
 
-    def suspects(self, claim: Claim) -> list[Mention]:
-        if claim.object.value is not None:
-            return [
-                m for m in self._numbers if all(e.name != claim.object.name for e in m.entities)
-            ]
-        found = [mention for mention in self._document.unknown if mention.value is None]
-        for names, values in english.VALUE_CLASSES.items():
-            if claim.predicate.words[-1] in names:
-                words = enumerate(self._document.words)
-                found += [
-                    Mention(at, at + 1, ())
-                    for at, w in words
-                    if w.key in values and at not in self._in_mention
-                ]
-        return found
+    def open_claims(self, mention: Mention) -> Iterator[Claim]:
+        agreeing, word = (
+            {entity.name for entity in mention.entities},
+            self._document.words[mention.first],
+        )
+        for subject in sorted(self._owners_of(mention)):
+            for claim in self._open[subject]:
+                fits = mention.first in self._in_mention or word.key in _value_class(claim)
+                if fits and claim.object.name not in agreeing:
+                    yield claim
 
     def own_merit(self, mention: Mention) -> float:
         """How well a value fits the facts that it agrees with."""
@@ -85,8 +103,11 @@ class _Judge:
         return max((self.merit(mention, claim, lenient=True) for claim in claims), default=0.0)
 
     def best_support(self, claim: Claim) -> float:
-        mentions = self._document.mentions_of.get(claim.object.name, ())
-        return max((self.merit(mention, claim, lenient=True) for mention in mentions), default=0.0)
+        if claim not in self._supports:
+            mentions = self._document.mentions_of.get(claim.object.name, ())
+            merits = (self.merit(mention, claim, lenient=True) for mention in mentions)
+            self._supports[claim] = max(merits, default=0.0)
+        return self._supports[claim]
 
     def merit(self, mention: Mention, claim: Claim, *, lenient: bool = False) -> float:
         """0 if the value cannot be the fact's; more, the better the words around it show it."""
@@ -105,35 +126,27 @@ class _Judge:
 
     def _owners_of(self, mention: Mention) -> set[str]:
         """The subjects that a value may be said of: its sentence's, or the last ones named."""
-        document = self._document
-        if mention.first not in self._owners:
-            sentence = document.sentences[document.sentence_of(mention)]
-            named = [
-                (other, entity.name)
-                for other in document.mentions
-                if other.first < sentence.last and other is not mention
-                for entity in other.entities
-                if entity.name in self._subjects
-            ]
-            inside = [item for item in named if item[0].first >= sentence.first]
-            # A subject that is no other fact's object heads its own clause, until the next one.
-            heads = [i for i in named if i[0].first < mention.first and i[1] not in self._claims_of]
-            owners = {name for _, name in inside if name in self._claims_of or not heads}
-            opener = document.words[sentence.first]
-            stranger = any(
-                m.first <= sentence.first + 1
-                and sentence.first <= m.first < mention.first
-                and m.value is None
-                for m in document.unknown
-            )
-            if heads and not (stranger and heads[-1] not in inside):
-                owners.add(heads[-1][1])
-                if heads[-1] not in inside or opener.key in english.PRONOUNS | english.POSSESSIVES:
-                    owners |= {name for _, name in named[-2:] if name in self._claims_of}
-            if not named and not stranger and len(self._subjects) == 1:
-                owners = self._subjects
-            self._owners[mention.first] = owners
-        return self._owners[mention.first]
+        if mention.first in self._owners:
+            return self._owners[mention.first]
+        sentence = self._document.sentences[self._document.sentence_of(mention)]
+        first, last = (bisect.bisect(self._named, (at,)) for at in (sentence.first, sentence.last))
+        heads = bisect.bisect(self._heads, (mention.first,))
+        inside = {name for _, name in self._named[first:last]}
+        owners = inside & self._objects if heads else inside
+        # A sentence that opens with an unknown name is about somebody else.
+        opening = range(sentence.first, min(sentence.first + 2, mention.first))
+        about_stranger = not self._strangers.isdisjoint(opening)
+        if heads:
+            at, head = self._heads[heads - 1]
+            if at >= sentence.first:
+                owners.add(head)
+            elif not about_stranger:
+                recent = {name for _, name in self._named[max(0, first - 2) : first]}
+                owners |= {head} | (recent & self._objects)
+        elif not last and not about_stranger and len(self._open) == 1:
+            owners = set(self._open)
+        self._owners[mention.first] = owners
+        return owners
 
     def _cue(self, mention: Mention, claim: Claim) -> float:
         """The strength of the predicate's nearest word. Whatever lies between weakens it."""
@@ -158,6 +171,10 @@ class _Judge:
 
 
 _CURRENCIES = {UNITS[sign].dimension for sign in "$€£¥"}
+
+
+def _value_class(claim: Claim) -> frozenset[str]:
+    return english.VALUE_CLASSES.get(claim.predicate.words[-1], frozenset())
 
 
 def _same_kind(written: Quantity | Date | None, true: Quantity | Date | None) -> bool:

@@ -1,16 +1,19 @@
 """The editor's tokens. Markdown emphasis and link targets are no tokens, so they are never seen."""
 
 import functools
+import itertools
 import re
 from dataclasses import dataclass
 
 from factsum import _core
 from factsum.editing.english import FUNCTION_WORDS
+from factsum.editing.linking.dates import MONTH_WORDS
+from factsum.editing.linking.quantities import NUMBER_WORDS
 from factsum.text.words import strip_accents
 
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 _TOKEN = re.compile(
-    rf"""\]\([^)\s]*(?:\s"[^"]*")?\)|</?[a-z][^<>\n]*>|(
+    rf"""(?=\S)((?:\]\([^)\]\s]*(?:\s"[^"\]]*")?\)|</?[a-z][^<>\n]*>)?)(
         [A-Za-z]+(?=[ ,])                           # the common case, first
       | (?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)\]"'] | \w[\w.+-]{{0,63}}@\w[\w.-]*\w | `[^`\n]+`
       | (?:[A-Za-z]\.){{2,}}(?:[A-Z]\b)? | [A-Z]\.[A-Z]\b
@@ -18,6 +21,7 @@ _TOKEN = re.compile(
       | {_LETTER}+(?:['’](?!s\b){_LETTER}+)*
       | \d+(?:st|nd|rd|th)\b | (?:(?<=\s)\.)?\d+(?:[.,]\d+)*
       | [^\s*_\[\]]
+      | (?<=[)>])                                   # nothing, after a link target or a tag
     )""",
     re.VERBOSE,
 )
@@ -39,6 +43,7 @@ class Word:
     root: str  # the stem without a derivational ending: the same for India and Indian
     capital: bool
     digit: bool
+    numeric: bool  # a number or a date may start here
     content: bool  # has a key, and is no function word
 
 
@@ -65,15 +70,20 @@ def word_of(text: str) -> Word:
         _DERIVATION.sub("", stem),
         capital,
         digit,
+        digit or key in NUMBER_WORDS or key in MONTH_WORDS or text in "$€£¥-−",
         bool(key) and text != "&" and not function,
     )
 
 
 def tokenize(text: str) -> tuple[list[Word], list[int]]:
     """The tokens of `text`, and where each starts."""
-    matches = [match for match in _TOKEN.finditer(text) if match.lastindex]
-    return [word_of(match[1]) for match in matches], [match.start() for match in matches]
+    parts = _TOKEN.split(text)  # gaps, and between them the markup to skip and a token
+    tokens = parts[2::3]
+    starts = list(itertools.accumulate(map(len, parts)))[1::3]
+    if "" in tokens:
+        starts = list(itertools.compress(starts, tokens))
+    return list(map(word_of, filter(None, tokens))), starts
 
 
 def split_words(text: str) -> list[Word]:
-    return [word_of(token) for token in _TOKEN.findall(text) if token]
+    return tokenize(text)[0]
