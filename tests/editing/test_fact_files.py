@@ -55,6 +55,7 @@ def test_an_empty_file_holds_no_facts(tmp_path, name):
         ("f.csv", CSV + "a,b\n", "f.csv, line 4: expected 3 columns, found 2"),
         ("f.csv", "a,staff,1,450\n", "line 1: expected 3 columns .* quote a value that holds ','"),
         ("f.csv", 'a,b,"c\nd,e,f\n', "line 1: not valid CSV"),
+        ("f.csv", "Name,City,Founded\nAcme,Hull,1990\n", "line 1: this looks like a header"),
         ("f.csv", CSV + ",b,c\n", "line 4: the subject is empty"),
         ("f.csv", CSV.encode("utf-16-le"), "NUL bytes"),
         ("f.csv.gz", b"not gzip", "f.csv.gz: "),

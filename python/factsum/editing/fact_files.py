@@ -17,6 +17,8 @@ _HEADERS = {
     **dict.fromkeys(("predicate", "property", "attribute", "relation", "pred"), "predicate"),
     **dict.fromkeys(("object", "value", "obj"), "object"),
 }
+# A table with a row for each subject starts so; read as triples, it would give nonsense.
+_KEY_COLUMNS = {*_HEADERS, "company", "id", "item", "name", "player", "product", "sku", "title"}
 _AS_WRITTEN: dict[str, Any] = {"parse_float": str, "parse_int": str}  # 89.00 stays 89.00
 _DECIMAL_COMMA = re.compile(r"(-?(?:\d{1,3}(?:\.\d{3})+|\d+)),(\d{1,2}|\d{4,})((?: ?[^\d,]*)?)")
 
@@ -93,6 +95,11 @@ def _table_facts(text: str, name: str) -> Iterator[Fact]:
             break
         if sum(map(bool, row)) > 2:  # data; shorter rows above a header are its title
             break
+    if not headed and rows and rows[0][1][0].casefold() in _KEY_COLUMNS:
+        raise InputError(
+            f"{name}, line {rows[0][0]}: this looks like a header, but it does not name the "
+            "columns subject, predicate and object; give one fact a row"
+        )
     for number, row in rows:
         if len(row) <= max(columns) or any(row[width:]):
             expected = f"{width} columns" if headed else "3 columns (subject, predicate, object)"
