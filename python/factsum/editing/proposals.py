@@ -122,7 +122,8 @@ class Proposer:
             sound = small and self._removes(task, dropped, revised)
         else:
             small = len(dropped) <= _MOST_MENDED and not any(unit.mention for unit in dropped)
-            sound = small and self._adds(task, Triple.of(task.claim), written)
+            placed = all(verification.is_safe_place(window.tokens, hunk, names) for hunk in hunks)
+            sound = small and placed and self._adds(task, Triple.of(task.claim), written)
         if (
             not sound
             or UNWRITABLE in written
@@ -222,6 +223,8 @@ class Proposer:
                 else:
                     token = written_token(step, task.masked, self._phrasebook.vocabulary)
                     before = hunk.tokens or task.window.tokens[: hunk.first]
+                    if hunk.texts and hunk.texts[-1].casefold().endswith(f" {token}"):
+                        continue  # "a V8 engine", not "a V8 engine engine"
                     entity = self._entities.get(token)
                     hunk.texts.append(self._spelling(entity, before[-1:]) if entity else token)
                     hunk.tokens.append(token)

@@ -43,9 +43,11 @@ def stumps(tokens: Sequence[str], names: Collection[str]) -> int:
 
 def loses_verb(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
     """Whether a sentence loses its main verb, as in "The code of X[ is 12].", and gets no other."""
+    if any(hunk.tokens or tokens[hunk.last - 1] in english.RELATIVES for hunk in hunks):
+        return False  # a side clause is promoted
     for hunk in hunks:
         dropped = tokens[hunk.first : hunk.last]
-        if not dropped or not STOPS.isdisjoint(dropped) or any(other.tokens for other in hunks):
+        if not STOPS.isdisjoint(dropped):
             continue
         listed = dropped[0] == "," and any(map(may_be_verb, tokens[: hunk.first]))
         opens = english.AUXILIARIES.intersection(dropped[: 1 + (dropped[0] == ",")])
@@ -56,6 +58,15 @@ def loses_verb(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
         ):
             return True
     return False
+
+
+def is_safe_place(tokens: Sequence[str], hunk: Hunk, names: Collection[str]) -> bool:
+    """Whether new words close a sentence, follow one, or only extend a list.
+
+    Clauses that the network puts inside a sentence too often fail to fit what follows them.
+    """
+    listed = all(token in names or token in ("and", ",", "the") for token in hunk.tokens)
+    return listed or hunk.last == len(tokens) or tokens[hunk.last] in STOPS
 
 
 def guesses_gender(written: Collection[str], draft: Collection[str]) -> bool:

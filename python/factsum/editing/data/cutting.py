@@ -51,6 +51,11 @@ class _Cutter:
         shares, own = usage.shares(self._sentence, self._generic, stated), stated.index(triple)
         self._mine = {at: share[own] for at, share in shares.items()}
         self._theirs = {at: sum(share) - share[own] for at, share in shares.items()}
+        # The words before a list, as in "works with A and B", state every one of its items.
+        items = [self._sentence.index(t.object) for t in stated if t[:2] == triple[:2]]
+        if len(items) > 1 and not any(map(usage.is_finite, self._generic[min(items) : max(items)])):
+            for at in (at for at in shares if at < min(items)):
+                self._mine[at], self._theirs[at] = 0.0, self._mine[at] + self._theirs[at]
 
     def whole_sentence(self) -> Cut | None:
         """A pronoun that leaned on the sentence gives way to the subject's name."""
