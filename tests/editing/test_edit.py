@@ -86,6 +86,7 @@ def test_an_unrelated_number_is_not_taken_for_a_stale_one():
         ("Kestrel Labs, founded in 2009, is based in Leeds.", BASED),
         ("Kestrel Labs is based in Leeds and was founded by Omar Reyes.", BASED),
         ("Kestrel Labs was founded by Omar Reyes. It is based in Leeds.", BASED),
+        (f"{BASED} It has 40 vans. It won the Golden Key.\n", f"{BASED}\n"),
         (f"{BASED} It won the Golden Key in 2015. Do visit.", f"{BASED} Do visit."),
     ],
 )
@@ -93,6 +94,7 @@ def test_removals(draft, expected):
     revision = factsum.edit(draft, [LEEDS])
     assert revision.text == expected
     assert {edit.op for edit in revision.edits} == {"remove"}
+    assert apply_edits(draft, revision.edits) == expected
 
 
 @pytest.mark.parametrize(
@@ -225,6 +227,7 @@ def test_any_draft_gives_edits_that_account_for_the_result(draft, facts):
     revision = factsum.edit(draft, facts)
     assert apply_edits(draft, revision.edits) == revision.text
     assert all(draft[edit.start : edit.end] == edit.old for edit in revision.edits)
+    assert all(f.start is None or draft[f.start : f.end] == f.text for f in revision.unresolved)
     sources = draft + " ".join(part for fact in facts for part in fact)
     assert all(name in sources for name in NAMES[:4] if name in revision.text)
     assert "<un" not in revision.text or "<un" in sources

@@ -112,6 +112,15 @@ def test_rounds_of_edits_compose(seed):
             )
 
 
+@pytest.mark.parametrize(
+    ("span", "original"), [((0, 2), "ab"), ((1, 3), "bcd"), ((3, 6), "cde"), ((5, 6), "e")]
+)
+def test_a_span_that_overlaps_an_edit_takes_it_in(span, original):
+    changes = Changes("abcdef")
+    changes.add([Edit("update", 2, 4, "cd", "XYZ", None, None)])
+    assert changes.draft[slice(*changes.original_span(*span))] == original
+
+
 def test_masking_a_missing_fact_with_its_predicate_hidden():
     triples = [Triple("Zed", ("city",), "Leeds"), Triple("Zed", ("backed", "by"), "Acme")]
     masked = mask(["Zed", "of", "Leeds", "has", "12", "."], triples, ["12"], True)

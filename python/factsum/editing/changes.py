@@ -27,13 +27,19 @@ class Changes:
         self.text = apply_edits(self.text, edits)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
-        """Where an unedited stretch of the current text lies in the draft."""
-        shift = 0
+        """Where a stretch of the current text lies in the draft, with any edit that it overlaps."""
+        first, last, shift = start, end, 0
         for edit in self.edits:
-            if edit.start + shift + len(edit.new) > start:
+            if edit.start + shift >= end:
                 break
+            begins = edit.start + shift
             shift += len(edit.new) - len(edit.old)
-        return start - shift, end - shift
+            last = max(end - shift, edit.end)
+            if begins + len(edit.new) <= start:
+                first = start - shift
+            elif begins < start:
+                first = edit.start
+        return first, last
 
     def _add(self, edit: Edit) -> None:
         """An earlier edit keeps the new text before `edit`, which takes over any that follows."""

@@ -25,7 +25,7 @@ from factsum.text.layout import Kind
 
 Decoding = Generator[list[Masked], list[list[Step]], None]
 
-_REMOVAL_ROUNDS = 3  # a sentence with several faults may shed them one at a time
+_REMOVAL_ROUNDS = 4  # a sentence with several faults may shed them one at a time
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,10 @@ class Reviser:
         document, unresolved = self._document, list(self._left_stale.values())
         for mention in document.unknown:
             if not self._is_left_stale(mention):
-                span = self._changes.original_span(*document.span(mention))
+                start, end = self._changes.original_span(*document.span(mention))
+                text = self._changes.draft[start:end]
                 reason = self._why_kept(mention) or "no clean way to remove it was found"
-                unresolved.append(
-                    Finding("unsupported", *span, document.text_of(mention), None, reason)
-                )
+                unresolved.append(Finding("unsupported", start, end, text, None, reason))
         unresolved.sort(key=lambda finding: finding.start or 0)
         for claim in document.missing:
             if claim not in self._left_stale:
@@ -136,7 +135,7 @@ class Reviser:
 
         The text is linked again once; only if the groups fail together are they tried by halves.
         """
-        groups = [group for group in groups if group]
+        groups = _apart(groups)
         if not groups:
             return False
         edits = [edit for group in groups for edit in group]
@@ -172,3 +171,12 @@ class Reviser:
         if claim in self._left_stale:
             return "it is stale"
         return "a yes-or-no fact is not phrased" if claim.is_yes_or_no else None
+
+
+def _apart(groups: Sequence[list[Edit]]) -> list[list[Edit]]:
+    """Two deleted sentences may both claim the gap between them; the later waits for a round."""
+    kept: list[list[Edit]] = []
+    for group in filter(None, groups):
+        if not kept or kept[-1][-1].end <= group[0].start:
+            kept.append(group)
+    return kept

@@ -3,6 +3,7 @@
 import functools
 import warnings
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from factsum import _core
@@ -16,7 +17,7 @@ from factsum.summarization.source import Source
 from factsum.text.sentences import Sentence
 from factsum.text.words import fold
 
-_CHUNK = 512  # documents whose word-level predictions are held at once
+_MOST_AT_ONCE = 128  # documents in a chunk; they share the look-ups of their words
 
 
 @dataclass(frozen=True)
@@ -63,18 +64,33 @@ class Summarizer:
         """One summary for each text, in order. The options are those of `factsum.summarize`."""
         limits = Limits(sentences, max_words, max_chars, ratio)
         texts = as_tuple("texts", texts)
-        summaries = []
-        for first in range(0, len(texts), _CHUNK):
+        size = max(1, min(_MOST_AT_ONCE, len(texts) // (4 * self._threads)))
+
+        def summarize_from(first: int) -> list[Summary]:
             sources = [
                 Source.of(f"texts[{index}]" if len(texts) > 1 else "text", text, language)
-                for index, text in enumerate(texts[first : first + _CHUNK], first)
+                for index, text in enumerate(texts[first : first + size], first)
             ]
-            summaries += self._summarize(sources, limits)
+            return self._summarize(sources, limits, self._threads // workers)
+
+        # Whole chunks go to threads, so that one splits sentences while the others run natively.
+        firsts = range(0, len(texts), size)
+        workers = max(1, min(self._threads, len(firsts)))
+        with ThreadPoolExecutor(workers) as pool:
+            chunks = (pool.map if workers > 1 else map)(summarize_from, firsts)
+            summaries = [summary for chunk in chunks for summary in chunk]
+        for index, summary in enumerate(summaries):
+            if summary.scores and not summary.indices and "".join(texts[index]).strip():
+                place = f" of texts[{index}]" if len(texts) > 1 else ""
+                message = (
+                    f"no sentence fits in {limits.describe_caps()}, so the summary{place} is empty"
+                )
+                warnings.warn(message, FactsumWarning, stacklevel=2)
         return summaries
 
-    def _summarize(self, sources: list[Source], limits: Limits) -> list[Summary]:
+    def _summarize(self, sources: list[Source], limits: Limits, threads: int) -> list[Summary]:
         folded = [[fold(text) for text in source.texts] for source in sources]
-        forecasts = self._network.forecast(folded, self._threads)
+        forecasts = self._network.forecast(folded, threads)
         scores = [forecast.sentences for forecast in forecasts]
         requests = {
             index: request
@@ -82,15 +98,13 @@ class Summarizer:
             if (request := make_request(source, scores[index], forecasts[index].length, limits))
         }
         wanted = tuple(forecasts[index] for index in requests)
-        matches = _core.match(wanted, list(requests.values()), self._threads)
-        chosen = dict(zip(requests, matches, strict=True))
+        chosen = dict(
+            zip(requests, _core.match(wanted, list(requests.values()), threads), strict=True)
+        )
 
         summaries = []
         for index, source in enumerate(sources):
             indices = chosen.get(index, [])
-            if not indices and any(text.strip() for text in source.texts):
-                message = f"no sentence fits in {limits.describe_caps()}, so the summary is empty"
-                warnings.warn(message, FactsumWarning, stacklevel=3)
             picked = [source.sentence(i) for i in indices]
             text = " ".join(sentence.text for sentence in picked)
             summaries.append(Summary(text, indices, picked, scores[index]))
