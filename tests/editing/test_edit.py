@@ -169,6 +169,13 @@ def test_switches(examples, switch, kind):
     assert (finding.kind, finding.reason.endswith("switched off")) == (kind, True)
 
 
+def test_a_table_about_something_else_removes_and_updates_nothing():
+    draft = "Rebels left the Taftanaz base in 2013."
+    revision = factsum.edit(draft, [LEEDS], add=False)
+    assert revision.text == draft
+    assert "names nothing in the facts" in revision.unresolved[0].reason
+
+
 def test_no_facts_change_nothing():
     with pytest.warns(factsum.FactsumWarning, match="no facts"):
         assert factsum.edit(BASED, []).text == BASED

@@ -157,6 +157,8 @@ class Reviser:
         document = self._document
         if self._barred or not self._options.remove:
             return self._barred or "removing is switched off"
+        if not document.named:
+            return "the draft names nothing in the facts, so they may be about another text"
         if self._left_stale and self._is_left_stale(mention):
             return "it is stale"
         if document.sentences[document.sentence_of(mention)].kind is Kind.HEADING:

@@ -144,7 +144,8 @@ class _Judge:
                 recent = {name for _, name in self._named[max(0, first - 2) : first]}
                 owners |= {head} | (recent & self._objects)
         elif not last and not about_stranger and len(self._open) == 1:
-            owners = set(self._open)
+            # The one subject goes unnamed. A name is its own only if other facts bear it out.
+            owners = set(self._open) if mention.value or self._document.supported else owners
         self._owners[mention.first] = owners
         return owners
 
