@@ -93,10 +93,10 @@ def as_text(name: str, text: object) -> str:
 
 
 def as_texts(name: str, texts: object) -> list[str]:
-    return [
-        text if type(text) is str else as_text(f"{name}[{index}]", text)
-        for index, text in enumerate(as_tuple(name, texts))
-    ]
+    items = list(texts if type(texts) is list else as_tuple(name, texts))
+    if set(map(type, items)) <= {str}:
+        return items
+    return [as_text(f"{name}[{index}]", text) for index, text in enumerate(items)]
 
 
 def _flattened(reference_sets: object) -> tuple[list[int], list[str]]:
