@@ -2,6 +2,20 @@
 
 namespace factsum::bindings {
 
+void set_error(const char* name, const std::exception& error) {
+  py::set_error(py::module_::import("factsum.errors").attr(name), error.what());
+}
+
+void translate_input_error(std::exception_ptr thrown) {
+  try {
+    if (thrown) std::rethrow_exception(thrown);
+  } catch (const std::invalid_argument& error) {
+    set_error("InputError", error);
+  } catch (const std::length_error& error) {
+    set_error("InputError", error);
+  }
+}
+
 std::string_view Texts::view(py::handle text) {
   if (!PyUnicode_Check(text.ptr())) {
     throw std::invalid_argument(std::string("expected a string, not ") +

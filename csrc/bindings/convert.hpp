@@ -21,6 +21,34 @@ void bind_rouge(py::module_& module);
 void bind_editor(py::module_& module);
 void bind_scorer(py::module_& module);
 
+// Sets one of the exceptions in factsum.errors.
+void set_error(const char* name, const std::exception& error);
+
+// The core reports bad input, and input past its limits, by two standard exceptions. Any other is
+// thrown again.
+void translate_input_error(std::exception_ptr thrown);
+
+// A list or tuple with the same items.
+inline py::object as_sequence(py::handle iterable) {
+  PyObject* sequence = PySequence_Fast(iterable.ptr(), "expected a list");
+  if (sequence == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(sequence);
+}
+
+// Valid while no Python code runs.
+inline std::span<PyObject*> items_of(const py::object& sequence) {
+  return {PySequence_Fast_ITEMS(sequence.ptr()), std::size_t(Py_SIZE(sequence.ptr()))};
+}
+
+// It takes only a real int, so that it runs no Python code.
+inline std::int32_t as_int(PyObject* item) {
+  int overflow = 0;
+  const long value = PyLong_Check(item) ? PyLong_AsLongAndOverflow(item, &overflow) : overflow = 1;
+  if (overflow != 0 || value != std::int32_t(value))
+    throw std::invalid_argument("expected a 32-bit int");
+  return value;
+}
+
 // UTF-8 views of Python strings. It keeps them alive, whatever other threads do to their lists.
 class Texts {
  public:

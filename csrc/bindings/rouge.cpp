@@ -1,5 +1,4 @@
-#include "bindings/convert.hpp"
-#include "rouge/candidates.hpp"
+#include "bindings/candidates.hpp"
 #include "rouge/oracle.hpp"
 #include "rouge/pairs.hpp"
 #include "text/porter.hpp"
@@ -21,40 +20,14 @@ py::array_t<double> rouge(py::handle predictions, py::handle references,
   return to_array<double>(std::move(scores), {types.size(), predicted.size(), 3});
 }
 
-// Calls `search(coverage, job)` without the GIL.
-template <class Search>
-auto with_coverage(py::handle sentences, py::handle reference, int threads, Search search) {
+py::tuple oracle(py::handle sentences, py::handle reference, std::size_t most, bool exact,
+                 std::int64_t budget) {
   Texts texts;
   const auto source = texts.views(sentences);
   const auto summary = texts.view(reference);
-  return run_job(threads, [&](Job& job) {
+  const auto best = run_job(1, [&](Job& job) {
     Tokenizer tokenizer({});
-    return search(Coverage(source, summary, tokenizer, job), job);
-  });
-}
-
-// `numbers` are what the result calls the sentences, if not their places.
-py::tuple candidates(py::handle sentences, const std::vector<std::int32_t>& numbers,
-                     py::handle reference, const std::vector<std::int32_t>& sizes, std::size_t top,
-                     int threads) {
-  if (!std::ranges::is_sorted(sizes) || (!sizes.empty() && sizes.front() < 1)) {
-    throw std::invalid_argument("sizes must be positive and sorted");
-  }
-  auto found =
-      with_coverage(sentences, reference, threads, [&](const Coverage& coverage, Job& job) {
-        return enumerate_candidates(coverage, sizes, top, job);
-      });
-  if (!numbers.empty()) {
-    for (auto& member : found.members) member = member < 0 ? member : numbers.at(member);
-  }
-  const std::size_t count = found.scores.size();
-  return py::make_tuple(to_array<std::int32_t>(std::move(found.members), {count, found.width}),
-                        to_array(std::move(found.scores)));
-}
-
-py::tuple oracle(py::handle sentences, py::handle reference, std::size_t most, bool exact,
-                 std::int64_t budget) {
-  const auto best = with_coverage(sentences, reference, 1, [&](const Coverage& coverage, Job& job) {
+    const Coverage coverage(source, summary, tokenizer, job);
     return exact ? exact_oracle(coverage, most, budget, job) : greedy_oracle(coverage, most, job);
   });
   return py::make_tuple(best.members, best.score, best.optimal);
@@ -64,7 +37,9 @@ py::tuple oracle(py::handle sentences, py::handle reference, std::size_t most, b
 
 void bind_rouge(py::module_& module) {
   module.def("rouge", &rouge);
-  module.def("candidates", &candidates);
+  module.def("candidates", [](const py::list& requests, int threads) {
+    return candidates(requests, threads, enumerate_batch);
+  });
   module.def("oracle", &oracle);
   module.def("stem", [](std::string word) {
     porter_stem(word);

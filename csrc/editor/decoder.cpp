@@ -160,7 +160,11 @@ class Lockstep {
       k_.add(z, decide_stream_[i], 1, m_.stream_size);
       k_.add(z, lane.encoding->decide_buffer[lane.head], 1, m_.stream_size);
       k_.tanh(z, m_.stream_size);
-      const Step step = choose_action(lane, z);
+      const auto logit = [&](Action action) {
+        return k_.dot(z, m_.action[action], m_.stream_size);
+      };
+      const Step step = choose_action(logit(kKeep), logit(kDrop), logit(kGen), lane.head < lane.end,
+                                      lane.run < max_run_);
       lane.steps->push_back(step);
       lane.run = step.action == kGen ? lane.run + 1 : 0;
       if (step.action != kDrop) std::copy_n(contexts_[u], m_.memory_size, state_[i]);
@@ -175,18 +179,6 @@ class Lockstep {
       }
     }
     undecided_.resize(dropped);
-  }
-
-  Step choose_action(const Lane& lane, const float* z) const {
-    const bool allowed[] = {true, lane.head < lane.end, lane.run < max_run_};
-    float logits[3], total = 0;
-    std::int32_t best = kKeep;
-    for (std::int32_t a = 0; a < 3; ++a) {
-      logits[a] = k_.dot(z, m_.action[a], m_.stream_size);
-      if (allowed[a] && logits[a] > logits[best]) best = a;
-    }
-    for (int a = 0; a < 3; ++a) total += allowed[a] ? std::exp(logits[a] - logits[best]) : 0;
-    return {best, -1, -1, 1 / total};
   }
 
   // Chooses the word of each Gen, and feeds it to the stream.
@@ -224,7 +216,7 @@ class Lockstep {
     for (std::size_t j = 1; j < lane.rows; ++j) copy_mass_[object(j)] += row_weights_[j];
     for (std::size_t j = 1; j < lane.rows; ++j) {
       const std::int32_t id = object(j);
-      if (chance(id) > chance(best) || (chance(id) == chance(best) && id < best)) best = id;
+      if (likelier(chance(id), id, chance(best), best)) best = id;
     }
     step.word = best;
     step.probability *= chance(best);

@@ -11,21 +11,8 @@ constexpr std::size_t kMaxTableWords = std::size_t{1} << 28;  // 2 GiB
 
 void reserve_table(std::vector<Bits>& table, std::size_t rows, std::size_t words) {
   if (table.size() >= rows * words) return;
-  if (rows * words > kMaxTableWords) {
-    throw std::length_error("sequences too long to align: about " + std::to_string(words * 64) +
-                            " by " + std::to_string(rows) +
-                            " tokens need over 2 GiB; split them into sentences");
-  }
+  check_table_size(rows, words);
   table.resize(rows * words);
-}
-
-// One word of the next column. `carry` runs from the lower words to the higher.
-inline Bits advance(Bits v, Bits match, bool& carry) {
-  const Bits hit = v & match;
-  Bits sum;
-  const bool overflows = __builtin_add_overflow(v, hit, &sum);
-  carry = overflows | __builtin_add_overflow(sum, Bits{carry}, &sum);
-  return sum | (v - hit);
 }
 
 // Fills `stops` for a pattern of kWords words, whose column then stays in registers.
@@ -48,6 +35,13 @@ void fill_short(std::size_t words, const Bits* matches, Lcs::Symbols text, Bits*
 }
 
 }  // namespace
+
+void check_table_size(std::size_t rows, std::size_t words) {
+  if (rows * words <= kMaxTableWords) return;
+  throw std::length_error("sequences too long to align: about " + std::to_string(words * 64) +
+                          " by " + std::to_string(rows) +
+                          " tokens need over 2 GiB; split them into sentences");
+}
 
 void Lcs::set_pattern(Symbols pattern, std::size_t alphabet) {
   const std::size_t old_words = words_, words = words_for(pattern.size());

@@ -11,6 +11,10 @@ namespace factsum::nn {
 
 class BiLstm {
  public:
+  struct Direction {
+    Linear input, recurrent;
+  };
+
   struct Scratch {
     Matrix between, inputs, gates, hidden, cell;
     std::vector<std::size_t> order;
@@ -21,16 +25,13 @@ class BiLstm {
          std::size_t inputs);
 
   std::size_t outputs() const { return 2 * hidden_; }
+  const std::vector<Direction>& directions() const { return directions_; }
 
   // Sequence i is rows offsets[i] to offsets[i + 1] of both x and y.
   void operator()(const Matrix& x, std::span<const std::int64_t> offsets, Matrix& y,
                   Scratch& scratch, Job& job) const;
 
  private:
-  struct Direction {
-    Linear input, recurrent;
-  };
-
   void run(const Direction& direction, bool backward, const Matrix& x,
            std::span<const std::int64_t> offsets, Matrix& y, Scratch& scratch, Job& job) const;
 

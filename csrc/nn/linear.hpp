@@ -34,6 +34,14 @@ class Linear {
     (*this)(x[0], x.columns(), x.rows(), y[0], outputs_);
   }
 
+  std::size_t inputs() const { return inputs_; }
+  std::size_t outputs() const { return outputs_; }
+  float bias(std::size_t output) const { return bias_[output]; }
+  float weight(std::size_t output, std::size_t input) const {
+    const std::size_t panel = kernels_->panel;
+    return floats_[(output / panel * inputs_ + input) * panel + output % panel];
+  }
+
  private:
   const Kernels* kernels_ = nullptr;
   std::size_t inputs_ = 0, outputs_ = 0;

@@ -7,6 +7,7 @@ namespace factsum {
 namespace {
 
 constexpr double kSetsPerThread = 50000;
+constexpr double kSetsPerDocument = 1000;  // take about as long as reading it
 constexpr std::size_t kCheckpointMask = (1 << 16) - 1;
 
 // The order of `scores` from high to low, stable. Scores lie in [0, 1], so a radix sort on their
@@ -89,7 +90,7 @@ void collect(Slice& slice, std::int32_t count, std::span<const std::int32_t> siz
 }  // namespace
 
 Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::int32_t> sizes,
-                                std::size_t top, Job& job) {
+                                std::size_t top, Job& job, bool alone) {
   const std::int32_t count = coverage.size();
   Candidates found;
   for (const auto size : sizes) found.width = size <= count ? size : found.width;
@@ -99,7 +100,7 @@ Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::i
   const std::size_t expected = std::min(sets + 1, 2.0 * top + 1024);
   found.scores.reserve(expected);
   found.members.reserve(expected * found.width);
-  if (job.threads() == 1 || sets < 2 * kSetsPerThread) {
+  if (!alone || job.threads() == 1 || sets < 2 * kSetsPerThread) {
     Slice all{{coverage, found.width}, 0, count};
     collect(all, count, sizes, top, found, job);
   } else {
@@ -118,6 +119,33 @@ Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::i
   }
   keep_best(found, top);
   return found;
+}
+
+std::vector<Candidates> enumerate_batch(std::span<const Enumeration> requests, Job& job) {
+  std::vector<Candidates> all(requests.size());
+  const auto enumerate = [&](std::size_t d, Tokenizer& tokenizer, bool alone) {
+    const auto& [sentences, reference, sizes, top] = requests[d];
+    all[d] = enumerate_candidates({sentences, reference, tokenizer, job}, sizes, top, job, alone);
+  };
+  // Threads take whole documents, except those so large that the others would wait for them.
+  const auto work = [&](std::size_t d) {
+    return count_sets(requests[d].sentences.size(), requests[d].sizes) + kSetsPerDocument;
+  };
+  double total = 0;
+  for (std::size_t d = 0; d < requests.size(); ++d) total += work(d);
+  const double large = std::max(total / (4 * job.threads()), 2 * kSetsPerThread);
+  const std::size_t grain = 1 + kSetsPerThread * requests.size() / (4 * total + 1);
+  parallel_for(job, requests.size(), grain, [&] {
+    return [&, tokenizer = Tokenizer({})](std::size_t d) mutable {
+      if (work(d) < large) enumerate(d, tokenizer, false);
+    };
+  });
+  for (std::size_t d = 0; d < requests.size(); ++d) {
+    if (work(d) < large) continue;
+    Tokenizer tokenizer({});
+    enumerate(d, tokenizer, true);
+  }
+  return all;
 }
 
 }  // namespace factsum

@@ -19,6 +19,10 @@
 
 namespace factsum {
 
+namespace cuda {
+class PackedCovers;
+}
+
 class Coverage {
  public:
   Coverage(std::span<const std::string_view> sentences, std::string_view reference,
@@ -35,6 +39,7 @@ class Coverage {
 
  private:
   friend class CoverStack;
+  friend class cuda::PackedCovers;
 
   // Where an n-gram is recorded: bit `index`, or, if it is repeated, count `index`.
   struct Place {

@@ -4,7 +4,7 @@ from factsum.editing.editor import Editor, edit
 from factsum.editing.fact_files import read_facts
 from factsum.editing.facts import Facts
 from factsum.errors import FactsumError, FactsumWarning
-from factsum.metrics.candidates import candidates, oracle
+from factsum.metrics.candidates import candidates, candidates_batch, oracle
 from factsum.metrics.rouge import rouge
 from factsum.summarization.summarizer import Summarizer, summarize
 from factsum.text.alignment import Action, align, align_batch
@@ -22,6 +22,7 @@ __all__ = [
     "align",
     "align_batch",
     "candidates",
+    "candidates_batch",
     "edit",
     "oracle",
     "read_facts",

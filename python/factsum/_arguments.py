@@ -2,10 +2,11 @@
 
 import numbers
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from factsum.errors import InputError
+from factsum.errors import DeviceError, InputError
 
 MAX_THREADS = 1024
 
@@ -18,10 +19,25 @@ def positive_int(name: str, value: object) -> int:
     return int(value)
 
 
-def thread_count(threads: int | None, device: str = "cpu") -> int:
-    """How many threads to run on `device`; None means the cores that this process may use."""
-    if device != "cpu":
-        raise InputError(f"device {device!r} is not available: this build runs on 'cpu' only")
+def gpu_number(device: object) -> int | None:
+    """None for "cpu", 0 for "cuda", and N for "cuda:N"."""
+    if device == "cpu":
+        return None
+    found = re.fullmatch(r"cuda(?::([0-9]{1,4}))?", device) if isinstance(device, str) else None
+    if found is None:
+        raise InputError(f"device {device!r} is not available: use 'cpu', 'cuda' or 'cuda:N'")
+    return int(found[1] or 0)
+
+
+def require_cpu(purpose: str, device: object) -> None:
+    if gpu_number(device) is not None:
+        raise DeviceError(
+            f"device {device!r} is not available for {purpose}, which has no CUDA kernel"
+        )
+
+
+def thread_count(threads: int | None) -> int:
+    """None means the cores that this process may use."""
     if threads is not None:
         return min(positive_int("threads", threads), MAX_THREADS)
     if hasattr(os, "sched_getaffinity"):

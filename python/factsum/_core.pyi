@@ -31,15 +31,9 @@ def rouge(
     """Shape (type, pair, precision/recall/F1). A type is n, 0 for rougeL or -1 for rougeLsum."""
 
 def candidates(
-    sentences: Iterable[str],
-    numbers: Sequence[int],
-    reference: str,
-    sizes: Sequence[int],
-    top: int,
-    threads: int,
-    /,
-) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
-    """Each candidate's members, padded with -1, and its score; best first."""
+    requests: list[tuple[Iterable[str], Sequence[int], str, Sequence[int], int]], threads: int, /
+) -> list[tuple[NDArray[np.int32], NDArray[np.float64]]]:
+    """For each (sentences, numbers, reference, sizes, top): members padded with -1; scores."""
 
 def oracle(
     sentences: Iterable[str], reference: str, most: int, exact: bool, budget: int, /
@@ -55,8 +49,8 @@ class EditorModel:
         max_run: int,
         threads: int,
         /,
-    ) -> tuple[NDArray[np.void], NDArray[np.int64]]:
-        """All steps, as records of (action, word, row, probability), and each draft's offset."""
+    ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """Steps, as rows of (action, word, row, float32 probability), and each draft's offset."""
 
 @final
 class Pieces:

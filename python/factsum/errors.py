@@ -15,6 +15,10 @@ class ModelError(InputError):
     """A model cannot be found or opened."""
 
 
+class DeviceError(InputError):
+    """A GPU was asked for, and is absent or has failed."""
+
+
 class MissingExtraError(FactsumError, ImportError):
     """An optional dependency is not installed; the message has the install command."""
 
@@ -23,11 +27,15 @@ class FactsumWarning(UserWarning):
     """A result was produced, but may not be what the caller expects."""
 
 
-def require_torch(purpose: str, *also: str) -> None:
-    """Raise unless torch, and the other named modules of its extra, can be imported."""
-    for module in ("torch", *also):
+def require_extra(extra: str, purpose: str, *modules: str) -> None:
+    """Raise unless these modules of an extra can be imported."""
+    for module in modules:
         if importlib.util.find_spec(module) is None:
             raise MissingExtraError(
                 f"{purpose} needs {module}, which is not installed; "
-                'in the factsum source folder, run: pip install ".[torch]"'
+                f'in the factsum source folder, run: pip install ".[{extra}]"'
             )
+
+
+def require_torch(purpose: str, *also: str) -> None:
+    require_extra("torch", purpose, "torch", *also)

@@ -135,3 +135,22 @@ def test_no_overlap_gives_the_empty_set():
     assert factsum.oracle(["a b"], "c").indices == factsum.oracle([], "c").indices == ()
     with pytest.raises(factsum.FactsumError, match="method must be"):
         factsum.oracle(["a"], "a", method="beam")
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_batch_equals_its_items(threads):
+    texts = [[f"w{n % 7} w{n % 5} w{n % 11}" for n in range(count)] for count in (0, 6, 95, 2, 9)]
+    references, pools = [f"w1 w{n} w3 w4" for n in range(5)], [None, [5, 0, 2], None, None, ()]
+    batch = factsum.candidates_batch(texts, references, among=pools, top=50, threads=threads)
+    for found, text, reference, pool in zip(batch, texts, references, pools, strict=True):
+        alone = factsum.candidates(text, reference, among=pool, top=50, threads=1)
+        assert (found.indices, found.scores.tolist()) == (alone.indices, alone.scores.tolist())
+
+
+def test_a_batch_names_its_bad_item():
+    with pytest.raises(factsum.FactsumError, match=r"documents\[1\]: among holds 3"):
+        factsum.candidates_batch([["a"], ["b"]], ["a", "b"], among=[None, [3]])
+    with pytest.raises(factsum.FactsumError, match="2 documents but 1 references"):
+        factsum.candidates_batch([["a"], ["b"]], ["a"])
+    with pytest.raises(factsum.FactsumError, match="GiB, which is too much"):
+        factsum.candidates_batch([["a"] * 300] * 200, ["a"] * 200)

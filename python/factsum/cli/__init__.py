@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from factsum.cli import edit, info, make_edits, rouge, summarize, train
+from factsum.cli import analyze, edit, evaluate, info, label, make_edits, rouge, summarize, train
 from factsum.errors import FactsumError
 
 app = typer.Typer(
@@ -15,7 +15,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (summarize.summarize, edit.edit, rouge.rouge, make_edits.make_edits, info.info):
+for command in (
+    summarize.summarize,
+    edit.edit,
+    rouge.rouge,
+    label.label,
+    analyze.analyze,
+    evaluate.evaluate,
+    make_edits.make_edits,
+    info.info,
+):
     app.command()(command)
 app.add_typer(train.app, name="train")
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from factsum.cli.options import Encoding, Json, Model, Threads, print_json
+from factsum.cli.options import Device, Encoding, Json, Model, Threads, print_json
 from factsum.editing.editor import Editor
 from factsum.editing.fact_files import read_facts
 from factsum.editing.results import Edit, Finding, Revision
@@ -28,6 +28,7 @@ def edit(
     model: Model = "small",
     encoding: Encoding = None,
     threads: Threads = None,
+    device: Device = "cpu",
 ) -> None:
     """Print a draft, revised to agree with a table of facts."""
     if file == facts == "-":
@@ -35,7 +36,7 @@ def edit(
     if diff and as_json:
         raise InputError("--diff and --json are two forms of output; give only one")
     draft, table = read_text(file, encoding), read_facts(facts, encoding=encoding)
-    (revision,) = Editor.load(model, threads=threads).edit_batch(
+    (revision,) = Editor.load(model, device=device, threads=threads).edit_batch(
         [draft], [table], add=not no_add, remove=not no_remove, update=not no_update
     )
     if as_json:

@@ -4,7 +4,7 @@ import importlib.metadata
 import platform
 
 import factsum
-from factsum import _core
+from factsum import _core, _gpu
 from factsum._arguments import thread_count
 from factsum.io.model_folder import bundled_models
 
@@ -20,6 +20,7 @@ def info() -> None:
         "python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
         "instruction set": f"{_core.chosen_isa()} (of {', '.join(_core.available_isas())})",
         "threads": thread_count(None),
+        **_gpu.describe(),
         "summarizers": ", ".join(bundled_models("summarizer")),
         "editors": ", ".join(bundled_models("editor")),
         "torch": torch,

@@ -1,9 +1,12 @@
 """What several commands share."""
 
 import json
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
+
+from factsum.errors import InputError
+from factsum.summarization.presets import PRESETS, Preset
 
 Model = Annotated[str, typer.Option(help="A bundled name, a model folder or a Hugging Face id.")]
 Threads = Annotated[
@@ -14,6 +17,38 @@ Encoding = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32, help="The same seed gives the same result.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing result.")]
+Device = Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")]
+PresetName = Annotated[
+    Literal["cnndm", "xsum", "reddit", "wikihow", "pubmed", "multinews"],
+    typer.Option(help="The data set whose pool and summary sizes to use."),
+]
+Ext = Annotated[
+    int | None,
+    typer.Option(min=1, help="Sentences left after pruning.", show_default="the preset's"),
+]
+Sel = Annotated[
+    str | None, typer.Option(help="A candidate's sizes, such as 2,3.", show_default="the preset's")
+]
+Extractor = Annotated[
+    str, typer.Option(help="The model that prunes: a name, a folder or a hub id.")
+]
+
+
+def preset_of(name: str, ext: int | None, sel: str | None) -> Preset:
+    """A named preset with the options laid over it. `sel` also sets a summary's size."""
+    values = PRESETS[name].as_config() | ({"ext": ext} if ext else {})
+    if sel is not None:
+        try:
+            sizes = [int(size) for size in sel.split(",")]
+        except ValueError:
+            raise InputError(f"--sel takes numbers separated by commas, not {sel!r}") from None
+        values |= {"sel": sizes, "size": max(sizes), "ext": ext or max(values["ext"], *sizes)}
+    return Preset.of(values)
+
+
+def interval(estimate: dict[str, float], sign: str = "") -> str:
+    return "{mean:{0}7.2f}  [{low:{0}.2f}, {high:{0}.2f}]".format(sign, **estimate)
 
 
 def print_json(result: object) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import factsum
-from factsum.cli.options import Encoding, Json, Seed, Threads, print_json
+from factsum.cli.options import Encoding, Json, Seed, Threads, interval, print_json
 from factsum.errors import InputError
 from factsum.io.summaries import Summaries, read_summaries
 from factsum.metrics.statistics import Resampling
@@ -107,9 +107,6 @@ def _divided(text: str | list[str], separator: str | None, split: bool) -> str |
 
 
 def _print_tables(result: dict[str, Any], confidence: float, other: str) -> None:
-    def interval(estimate: dict[str, float], sign: str = "") -> str:
-        return "{mean:{0}7.2f}  [{low:{0}.2f}, {high:{0}.2f}]".format(sign, **estimate)
-
     level = f"{100 * confidence:g}% interval"
     print(f"{'':<10}{'precision':>10}{'recall':>8}{'F1':>7}  {level}")
     for name, scores in result["scores"].items():

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from factsum.cli.options import Encoding, Json, Model, Threads, print_json
+from factsum.cli.options import Device, Encoding, Json, Model, Threads, print_json
 from factsum.errors import FactsumWarning
 from factsum.io.files import display_name, read_text
 from factsum.summarization.summarizer import Summarizer
@@ -25,10 +25,11 @@ def summarize(
     as_json: Json = False,
     encoding: Encoding = None,
     threads: Threads = None,
+    device: Device = "cpu",
 ) -> None:
     """Print a document's best set of sentences. With no limit, the model sets the size."""
     text = read_text(file, encoding)
-    (summary,) = Summarizer.load(model, threads=threads).summarize_batch(
+    (summary,) = Summarizer.load(model, device=device, threads=threads).summarize_batch(
         [text],
         sentences=sentences,
         max_words=max_words,

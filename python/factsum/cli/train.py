@@ -1,12 +1,12 @@
 """`factsum train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from factsum._arguments import thread_count
-from factsum.cli.options import Seed, Threads
+from factsum.cli.options import Device, Ext, Extractor, PresetName, Seed, Sel, Threads, preset_of
 from factsum.errors import require_torch
 
 app = typer.Typer(help="Train a model (needs the torch extra).", no_args_is_help=True)
@@ -17,6 +17,23 @@ Epochs = Annotated[int, typer.Option(min=1, help="Passes over the training data.
 Rate = Annotated[float, typer.Option(help="The peak learning rate.")]
 BatchSize = Annotated[int, typer.Option(min=1, help="Examples in one update.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on from the folder's checkpoint.")]
+
+Labelled = Annotated[
+    list[Path], typer.Argument(help='JSONL of {"text", "summary"}, labelled or not.')
+]
+EncoderName = Annotated[str, typer.Option(help="A Hugging Face encoder's id or folder.")]
+Window = Annotated[int | None, typer.Option(help="Tokens read at once.", show_default="up to 512")]
+Dropout = Annotated[
+    float | None, typer.Option(min=0, max=0.9, help="In the encoder.", show_default="its own")
+]
+Passes = Annotated[
+    int, typer.Option(min=0, help="Passes over the data; 0 saves the untrained start.")
+]
+Scale = Annotated[
+    float, typer.Option(help="The rate is this times min(step^-0.5, step * warm-up^-1.5).")
+]
+WarmUp = Annotated[int, typer.Option(min=1, help="Steps over which the rate rises.")]
+MicroBatch = Annotated[int, typer.Option(min=1, help="Documents in memory at once.")]
 
 
 @app.command()
@@ -42,6 +59,76 @@ def summarizer(
 
     run = Run(output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume)
     train_summarizer(files, valid, run, init=init, vectors=vectors)
+
+
+@app.command()
+def extractor(
+    files: Labelled,
+    valid: Valid,
+    output: Output,
+    encoder: EncoderName = "google-bert/bert-base-uncased",
+    preset: PresetName = "cnndm",
+    sel: Sel = None,
+    window: Window = None,
+    dropout: Dropout = None,
+    epochs: Passes = 3,
+    learning_rate: Scale = 0.002,
+    warm_up: WarmUp = 10000,
+    batch_size: BatchSize = 32,
+    micro_batch: MicroBatch = 4,
+    seed: Seed = 0,
+    device: Device = "cpu",
+    threads: Threads = None,
+    resume: Resume = False,
+) -> None:
+    """Train BertExt, a sentence extractor, on greedy-oracle labels."""
+    require_torch("training", "transformers")
+    from factsum.summarization.training.matchsum import Recipe, train_extractor
+    from factsum.training.loop import Run
+
+    recipe = Recipe(files, valid, encoder, preset_of(preset, None, sel), window, dropout)
+    schedule = (epochs, learning_rate, batch_size, seed)
+    run = Run(output, *schedule, thread_count(threads), resume, device, warm_up, micro_batch)
+    train_extractor(recipe, run)
+
+
+@app.command()
+def matcher(
+    files: Labelled,
+    valid: Valid,
+    output: Output,
+    encoder: EncoderName = "google-bert/bert-base-uncased",
+    extractor: Extractor = "small",
+    preset: PresetName = "cnndm",
+    ext: Ext = None,
+    sel: Sel = None,
+    pooling: Annotated[
+        Literal["first", "mean"], typer.Option(help="Of the tokens' vectors.")
+    ] = "first",
+    candidates: Annotated[
+        int | None, typer.Option(min=2, help="Drawn for each document.", show_default="all")
+    ] = None,
+    window: Window = None,
+    dropout: Dropout = None,
+    epochs: Passes = 5,
+    learning_rate: Scale = 0.002,
+    warm_up: WarmUp = 10000,
+    batch_size: BatchSize = 32,
+    micro_batch: MicroBatch = 2,
+    seed: Seed = 0,
+    device: Device = "cpu",
+    threads: Threads = None,
+    resume: Resume = False,
+) -> None:
+    """Train MatchSum's Siamese matcher. Its folder gets a copy of the extractor."""
+    require_torch("training", "transformers")
+    from factsum.summarization.training.matchsum import Recipe, train_matcher
+    from factsum.training.loop import Run
+
+    recipe = Recipe(files, valid, encoder, preset_of(preset, ext, sel), window, dropout)
+    schedule = (epochs, learning_rate, batch_size, seed)
+    run = Run(output, *schedule, thread_count(threads), resume, device, warm_up, micro_batch)
+    train_matcher(recipe, run, extractor=extractor, pooling=pooling, candidates=candidates)
 
 
 @app.command()

@@ -1,10 +1,15 @@
 """Greedy decoding of masked drafts, on the native loop or on its PyTorch reference."""
 
+import abc
 import itertools
 from collections.abc import Sequence
-from typing import Protocol
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
 
 from factsum import _core
+from factsum._gpu import kernels
 from factsum.editing.masking import Masked
 from factsum.editing.vocabulary import Encoded, Vocabulary
 from factsum.io.model_folder import Tensors
@@ -16,21 +21,33 @@ MAX_RUN = 40  # Gen steps in a row
 Step = tuple[int, int, int, float]
 
 
-class Decoder(Protocol):
+_STEP = np.dtype([("action", "i4"), ("word", "i4"), ("row", "i4"), ("probability", "f4")])
+
+
+class Decoder(abc.ABC):
+    @abc.abstractmethod
+    def arrays(
+        self, batch: Sequence[Encoded], max_run: int = MAX_RUN
+    ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """A row for each step, with the probability's float32 bits; and each draft's offset."""
+
     def __call__(self, batch: Sequence[Encoded], max_run: int = MAX_RUN) -> list[list[Step]]:
         """Each draft's steps. The last is the Keep of its end marker."""
+        steps, offsets = self.arrays(batch, max_run)
+        flat = cast(list[Step], steps.view(_STEP).ravel().tolist())
+        return [flat[first:last] for first, last in itertools.pairwise(offsets.tolist())]
 
 
-class NativeDecoder:
-    def __init__(self, tensors: Tensors, threads: int) -> None:
-        self._model = _core.EditorModel(tensors)
+class NativeDecoder(Decoder):
+    def __init__(self, tensors: Tensors, threads: int, device: str = "cpu") -> None:
+        self._model: _core.EditorModel = kernels(device).EditorModel(tensors)
         self._threads = threads
 
-    def __call__(self, batch: Sequence[Encoded], max_run: int = MAX_RUN) -> list[list[Step]]:
+    def arrays(
+        self, batch: Sequence[Encoded], max_run: int = MAX_RUN
+    ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         drafts, memories = [item.draft for item in batch], [item.rows for item in batch]
-        steps, offsets = self._model.decode(drafts, memories, max_run, self._threads)
-        flat: list[Step] = steps.tolist()
-        return [flat[first:last] for first, last in itertools.pairwise(offsets.tolist())]
+        return self._model.decode(drafts, memories, max_run, self._threads)
 
 
 def written_token(step: Step, masked: Masked, vocabulary: Vocabulary) -> str:

@@ -4,24 +4,27 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-from factsum._arguments import as_strings, as_tuple, thread_count
+from factsum._arguments import as_strings, as_tuple, gpu_number, thread_count
 from factsum.editing.decoding import Decoder, NativeDecoder, Step
 from factsum.editing.facts import Facts
 from factsum.editing.proposals import Phrasebook
 from factsum.editing.results import Revision
 from factsum.editing.reviser import Options, Reviser
 from factsum.editing.vocabulary import Vocabulary
-from factsum.errors import InputError, ModelError, require_torch
+from factsum.errors import DeviceError, InputError, ModelError, require_torch
 from factsum.io.files import PathLike
 from factsum.io.model_folder import StoredModel, bundled_models, load_model
 
 _CHUNK = 48  # drafts a thread, linked and decoded together; more only burden the garbage collector
+_GPU_CHUNK = 1024
 
 
 class Editor:
     """A loaded model; make one with `load`. Several threads may use it at once."""
 
-    def __init__(self, stored: StoredModel, backend: str, threads: int) -> None:
+    def __init__(
+        self, stored: StoredModel, backend: str, threads: int, device: str = "cpu"
+    ) -> None:
         if (architecture := stored.config.get("architecture")) != "facteditor":
             raise ModelError(f"unknown editor architecture {architecture!r}; upgrade factsum")
         phrasings = stored.config.get("phrasings")
@@ -31,9 +34,10 @@ class Editor:
             tuple(predicate.split()): frozenset(as_strings("a phrasing", words))
             for predicate, words in phrasings.items()
         }
-        self._chunk = _CHUNK * threads
+        self._chunk = _CHUNK * threads if device == "cpu" else _GPU_CHUNK
         self._phrasebook = Phrasebook(Vocabulary(stored.vocabulary), known)
-        self._decode: Decoder = NativeDecoder(stored.tensors, threads)  # it checks every shape
+        native = device if backend == "native" else "cpu"
+        self._decode: Decoder = NativeDecoder(stored.tensors, threads, native)  # checks every shape
         if (size := len(stored.tensors["embedding.weight"])) != len(stored.vocabulary):
             raise ModelError(
                 f"the vocabulary has {len(stored.vocabulary)} entries, but the weights have {size}"
@@ -41,8 +45,11 @@ class Editor:
         if backend == "torch":
             from factsum.editing.training.greedy import TorchDecoder
             from factsum.editing.training.network import Network
+            from factsum.training.devices import torch_device
 
-            self._decode = TorchDecoder(Network.from_tensors(stored.tensors))
+            self._decode = TorchDecoder(
+                Network.from_tensors(stored.tensors).to(torch_device(device))
+            )
 
     @classmethod
     def load(
@@ -56,15 +63,19 @@ class Editor:
         """Open a bundled name, a model folder or a Hugging Face id.
 
         `backend="torch"` decodes with the PyTorch reference, on PyTorch's own threads.
+        `device` is where decoding runs; linking always runs on the CPU.
         """
         if backend not in ("native", "torch"):
             raise InputError(f"backend must be 'native' or 'torch', not {backend!r}")
         if backend == "torch":
             require_torch("backend 'torch'")
-        threads = thread_count(threads, device)
+        gpu_number(device)
+        threads = thread_count(threads)
         stored = load_model(model, "editor")
         try:
-            return cls(stored, backend, threads)
+            return cls(stored, backend, threads, device)
+        except DeviceError:
+            raise
         except InputError as error:
             raise ModelError(f"cannot load model {model}: {error}") from None
 

@@ -8,7 +8,7 @@ import os
 import sys
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, cast
 
@@ -75,6 +75,19 @@ def writing(path: PathLike) -> Iterator[IO[bytes]]:
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def check_outputs(
+    outputs: Iterable[PathLike | None], inputs: Iterable[PathLike | None], overwrite: bool
+) -> None:
+    """Refuse to replace an input or another output at all, and an earlier result unless asked."""
+    taken = {Path(path).resolve() for path in inputs if path is not None}
+    for output in (Path(path) for path in outputs if path is not None):
+        if output.resolve() in taken:
+            raise InputError(f"{output}: is also an input or another output; choose a new name")
+        if output.exists() and not overwrite:
+            raise InputError(f"{output}: already exists; pass --overwrite, or choose a new name")
+        taken.add(output.resolve())
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> str:

@@ -1,8 +1,9 @@
-"""Model folders: config.json, vocabulary.txt and float16 weights.safetensors."""
+"""Model folders: config.json, a vocabulary, and float16 weights.safetensors."""
 
 import json
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from factsum.io.jsonl import parse_json
 
 FORMAT_VERSION = 1
 CONFIG, VOCABULARY, WEIGHTS = "config.json", "vocabulary.txt", "weights.safetensors"
+TOKENIZER = "tokenizer.json"  # a transformer's vocabulary
+EXTRACTOR = "extractor"  # the folder of the model that prunes for a Siamese matcher
 _BUNDLED = Path(__file__).parent.parent / "models"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -30,13 +33,20 @@ class StoredModel:
     config: dict[str, Any]
     vocabulary: list[str]
     tensors: Tensors
+    tokenizer: str | None = None
+    extractor: "StoredModel | None" = None
 
     def save(self, folder: PathLike) -> None:
         """Each file is replaced whole, and config.json last."""
         config = {"format_version": FORMAT_VERSION, "kind": self.kind, **self.config}
         halves = {name: tensor.astype(np.float16) for name, tensor in self.tensors.items()}
+        words = "".join(f"{word}\n" for word in self.vocabulary)
+        if self.extractor is not None:
+            self.extractor.save(Path(folder, EXTRACTOR))
         for name, content in (
-            (VOCABULARY, "".join(f"{word}\n" for word in self.vocabulary).encode()),
+            (TOKENIZER, self.tokenizer.encode())
+            if self.tokenizer
+            else (VOCABULARY, words.encode()),
             (WEIGHTS, safetensors.numpy.save(halves)),
             (CONFIG, (json.dumps(config, indent=1, ensure_ascii=False) + "\n").encode()),
         ):
@@ -50,23 +60,53 @@ def bundled_models(kind: str) -> list[str]:
 
 def load_model(model: PathLike, kind: str) -> StoredModel:
     """Open a bundled name, a folder, or a Hugging Face id, tried in that order."""
-    folder = _locate(model, kind)
+    return _read(_locate(model, kind), kind)
+
+
+def holds_plain_encoder(model: PathLike, kind: str) -> bool:
+    """Whether `model` names a model of the transformers library, and not one of ours."""
+    config = _read_config(_locate(model, kind)(CONFIG))
+    return isinstance(config, dict) and "model_type" in config and "format_version" not in config
+
+
+def _read_config(path: Path) -> Any:
     try:
-        config = parse_json(read_text(folder / CONFIG), str(folder / CONFIG))
-        _check_config(config, folder, kind)
-        vocabulary = read_text(folder / VOCABULARY, "utf-8").splitlines()
+        return parse_json(read_text(path), str(path))
     except InputError as error:
         raise ModelError(str(error)) from None
+
+
+def _read_words(path: Path) -> str:
     try:
-        tensors = safetensors.numpy.load_file(folder / WEIGHTS)
+        return read_text(path, "utf-8")
+    except InputError as error:
+        raise ModelError(str(error)) from None
+
+
+def _read(file: Callable[[str], Path], kind: str, outermost: bool = True) -> StoredModel:
+    config = _read_config(path := file(CONFIG))
+    _check_config(config, path.parent, kind)
+    del config["format_version"], config["kind"]
+    words = _read_words(file(TOKENIZER if "encoder" in config else VOCABULARY))
+    tensors = _read_tensors(file(WEIGHTS))
+    if "encoder" not in config:
+        return StoredModel(kind, config, words.splitlines(), tensors)
+    extractor = None
+    if config.get("architecture") == "siamese" and outermost:
+        extractor = _read(lambda name: file(f"{EXTRACTOR}/{name}"), kind, outermost=False)
+    return StoredModel(kind, config, [], tensors, words, extractor)
+
+
+def _read_tensors(path: Path) -> Tensors:
+    try:
+        tensors = safetensors.numpy.load_file(path)
     except (OSError, TypeError, safetensors.SafetensorError) as error:
-        raise ModelError(f"{folder / WEIGHTS}: cannot read the weights: {error}") from None
+        raise ModelError(f"{path}: cannot read the weights: {error}") from None
     tensors = {name: tensor.astype(np.float32) for name, tensor in tensors.items()}
     for name, tensor in tensors.items():
         if not np.isfinite(tensor).all():
-            raise ModelError(f"{folder / WEIGHTS}: tensor {name!r} holds NaN or infinity")
-    del config["format_version"], config["kind"]
-    return StoredModel(kind, config, vocabulary, tensors)
+            raise ModelError(f"{path}: tensor {name!r} holds NaN or infinity")
+    return tensors
 
 
 def _check_config(config: object, folder: Path, kind: str) -> None:
@@ -81,16 +121,17 @@ def _check_config(config: object, folder: Path, kind: str) -> None:
         raise ModelError(f"{folder}: this model's kind is {config.get('kind')!r}, not {kind!r}")
 
 
-def _locate(model: PathLike, kind: str) -> Path:
+def _locate(model: PathLike, kind: str) -> Callable[[str], Path]:
+    """From the name of one of the model's files to its path."""
     if not isinstance(model, str | os.PathLike):
         raise ModelError(f"model must be a name or a path, not {type(model).__name__}")
     if model in bundled_models(kind):
-        return _BUNDLED / f"{kind}-{model}"
+        return (_BUNDLED / f"{kind}-{model}").joinpath
     if Path(model).is_dir():
-        return Path(model)
+        return Path(model).joinpath
     # "runs/typo" is a mistyped folder, not a hub id, when "runs" exists.
     if isinstance(model, str) and _HUB_ID.fullmatch(model) and not Path(model).parent.is_dir():
-        return fetch_from_hub(model, CONFIG, VOCABULARY, WEIGHTS)
+        return lambda name: fetch_from_hub(model, name) / Path(name).name
     raise ModelError(
         f"no {kind} model {os.fspath(model)!r}: give a bundled name "
         f"({', '.join(bundled_models(kind))}), a model folder, or a Hugging Face id"

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factsum import _core
-from factsum._arguments import as_tuple, positive_int, thread_count
+from factsum._arguments import as_tuple, positive_int, require_cpu, thread_count
+from factsum._gpu import kernels
 from factsum.errors import InputError
 from factsum.metrics.rouge import Text, as_text
 
@@ -90,6 +91,67 @@ def candidates(
     `among` restricts the sets to those sentence numbers. `top` keeps only the best so many, and
     memory then does not grow with the number of sets.
     """
+    request = _request(sentences, reference, sizes, among, top)
+    ((members, scores),) = kernels(device).candidates([request], thread_count(threads))
+    return Candidates(IndexSets(members), scores)
+
+
+def candidates_batch(
+    documents: Iterable[Text],
+    references: Iterable[Text],
+    *,
+    sizes: Iterable[int] = (2, 3),
+    among: Iterable[Iterable[int] | None] | None = None,
+    top: int | None = None,
+    device: str = "cpu",
+    threads: int | None = None,
+) -> list[Candidates]:
+    """Item i is `candidates(documents[i], references[i], among=among[i])`.
+
+    Threads take whole documents, and on a GPU many documents share a launch.
+    """
+    sources, summaries = as_tuple("documents", documents), as_tuple("references", references)
+    pools = (None,) * len(sources) if among is None else as_tuple("among", among)
+    for name, items in (("references", summaries), ("pools in among", pools)):
+        if len(items) != len(sources):
+            raise InputError(f"{len(sources)} documents but {len(items)} {name}")
+    sizes = as_tuple("sizes", sizes)
+    jobs = [
+        (f"documents[{index}]", source, summary, sizes, pool)
+        for index, (source, summary, pool) in enumerate(zip(sources, summaries, pools, strict=True))
+    ]
+    return score_pools(jobs, top, device, thread_count(threads))
+
+
+def score_pools(
+    jobs: Iterable[tuple[str, Text, Text, Iterable[int], Iterable[int] | None]],
+    top: int | None,
+    device: str,
+    threads: int,
+) -> list[Candidates]:
+    """A job is a name for messages, and `candidates`' sentences, reference, sizes and among."""
+    requests = []
+    for name, sentences, reference, sizes, among in jobs:
+        try:
+            requests.append(_request(sentences, reference, sizes, among, top))
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    if (held := sum(r[4] * (8 + 4 * r[3][-1]) for r in requests if r[3])) > 4 * MAX_HELD_BYTES:
+        raise InputError(
+            f"the candidates of {len(requests):,} documents need {held / 2**30:,.0f} GiB, which is "
+            "too much: pass a smaller top=, or fewer documents"
+        )
+    found = kernels(device).candidates(requests, threads)
+    return [Candidates(IndexSets(members), scores) for members, scores in found]
+
+
+def _request(
+    sentences: Text,
+    reference: Text,
+    sizes: Iterable[int],
+    among: Iterable[int] | None,
+    top: int | None,
+) -> tuple[Sequence[str], list[int], str, list[int], int]:
     source, pool = _as_sentences(sentences), []
     if among is not None:
         pool = _as_pool(among, len(source))
@@ -107,9 +169,7 @@ def candidates(
             f"{len(source)} sentences make {amount} candidates, which is too many: "
             f"prune them with among=, or {remedy}"
         )
-    summary, threads = as_text("reference", reference), thread_count(threads, device)
-    members, scores = _core.candidates(source, pool, summary, wanted, held, threads)
-    return Candidates(IndexSets(members), scores)
+    return source, pool, as_text("reference", reference), wanted, held
 
 
 def oracle(
@@ -129,7 +189,8 @@ def oracle(
     """
     if method not in ("exact", "greedy"):
         raise InputError(f"method must be 'exact' or 'greedy', not {method!r}")
-    thread_count(threads, device)
+    require_cpu("oracle()", device)
+    thread_count(threads)
     source = _as_sentences(sentences)
     indices, score, optimal = _core.oracle(
         source,
@@ -153,4 +214,4 @@ def _as_pool(among: Iterable[int], count: int) -> list[int]:
     for index in pool:
         if not (isinstance(index, _INTEGERS) and 0 <= index < count):
             raise InputError(f"among holds {index!r}, but there are {count} sentences, from 0")
-    return sorted(set(pool))
+    return sorted(set(map(int, pool)))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factsum import _core
-from factsum._arguments import as_strings, as_tuple, thread_count
+from factsum._arguments import as_strings, as_tuple, require_cpu, thread_count
 from factsum.errors import InputError
 from factsum.metrics.pitfalls import warn_of_lost_letters, warn_of_unsplit_sentences
 from factsum.text.words import separate_words
@@ -45,7 +45,8 @@ def rouge(
     The "default" tokenizer keeps only a to z and digits; "unicode" keeps every script, and reads
     those without spaces by character.
     """
-    names, threads = as_strings("types", types), thread_count(threads, device)
+    require_cpu("rouge()", device)
+    names, threads = as_strings("types", types), thread_count(threads)
     codes = [type_code(name) for name in names]
     if tokenizer not in ("default", "unicode"):
         raise InputError(f"tokenizer must be 'default' or 'unicode', not {tokenizer!r}")

@@ -7,7 +7,6 @@ of repeats, headings and code.
 import heapq
 import itertools
 import math
-from collections.abc import Iterator
 
 from factsum import _core
 from factsum.summarization.limits import Limits
@@ -28,12 +27,12 @@ def make_request(
 ) -> _core.Request | None:
     """None if no sentence fits."""
     texts = source.texts
-    ranked = [i for i in range(len(texts)) if texts[i] and not texts[i].isspace()]
+    ranked = source.written()
     count = limits.count(len(ranked))
     length = LENGTH_FACTOR * expected_length
     max_words = min(limits.max_words or _NO_CAP, _NO_CAP)
     max_chars = min(limits.max_chars or _NO_CAP, _NO_CAP) + 1  # each sentence pays for a space
-    capped = limits.max_words is not None or limits.max_chars is not None
+    capped = limits.capped
     if capped:
         words = {i: count_words(texts[i]) for i in ranked}
         shares = {i: max(words[i] / max_words, (len(texts[i]) + 1) / max_chars) for i in ranked}
@@ -46,12 +45,12 @@ def make_request(
 
     most = count or max(3, math.ceil(length / _SHORT_SENTENCE))
     size = (most + max(SPARE, most)) * (2 if capped else 1)
-    pool = list(itertools.islice(_proper(source, ranked), size))
+    pool = list(itertools.islice(source.proper(ranked), size))
     if len(pool) < (count or 1):
         taken = set(pool)
         pool += itertools.islice((i for i in ranked if i not in taken), (count or 1) - len(pool))
     if capped and count:  # only the shortest sentences may make up the count
-        for choice in (list(_proper(source, ranked)), ranked):
+        for choice in (list(source.proper(ranked)), ranked):
             shortest = heapq.nsmallest(count, choice, key=shares.__getitem__)
             pool = list({*pool, *shortest})
             if len(shortest) == count and _fit(shortest, source, max_words, max_chars):
@@ -73,13 +72,3 @@ def make_request(
 def _fit(indices: list[int], source: Source, max_words: int, max_chars: int) -> bool:
     texts = [source.texts[index] for index in indices]
     return sum(map(count_words, texts)) <= max_words and sum(len(t) + 1 for t in texts) <= max_chars
-
-
-def _proper(source: Source, ranked: list[int]) -> Iterator[int]:
-    """The real sentences among `ranked`, each wording once."""
-    seen = set()
-    for index in ranked:
-        wording = " ".join(source.texts[index].casefold().split())
-        if wording not in seen and source.is_sentence(index):
-            seen.add(wording)
-            yield index

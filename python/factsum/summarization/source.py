@@ -1,7 +1,7 @@
 """A document as the summarizer sees it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from factsum._arguments import as_strings
@@ -40,6 +40,19 @@ class Source:
     def sentence(self, index: int) -> Sentence:
         text, start = self.texts[index], self.starts[index]
         return Sentence(text, start, start + len(text))
+
+    def written(self) -> list[int]:
+        """The sentences that are not blank."""
+        return [index for index, text in enumerate(self.texts) if text and not text.isspace()]
+
+    def proper(self, ranked: Iterable[int]) -> Iterator[int]:
+        """The real sentences among `ranked`, each wording once."""
+        seen = set()
+        for index in ranked:
+            wording = " ".join(self.texts[index].casefold().split())
+            if wording not in seen and self.is_sentence(index):
+                seen.add(wording)
+                yield index
 
     def is_sentence(self, index: int) -> bool:
         """False for headings, bylines, code, and stray marks or numbers."""

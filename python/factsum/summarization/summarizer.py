@@ -6,16 +6,15 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from factsum import _core
-from factsum._arguments import as_tuple, thread_count
-from factsum.errors import FactsumWarning, InputError, ModelError
+from factsum._arguments import as_tuple, gpu_number, thread_count
+from factsum.errors import FactsumWarning
 from factsum.io.files import PathLike
-from factsum.io.model_folder import StoredModel, bundled_models, load_model
+from factsum.io.model_folder import bundled_models
 from factsum.summarization.limits import Limits
-from factsum.summarization.pruning import make_request
+from factsum.summarization.loading import open_model
 from factsum.summarization.source import Source
+from factsum.summarization.stages import Model
 from factsum.text.sentences import Sentence
-from factsum.text.words import fold
 
 _MOST_AT_ONCE = 128  # documents in a chunk; they share the look-ups of their words
 
@@ -33,23 +32,22 @@ class Summary:
 class Summarizer:
     """A loaded model; make one with `load`. Several threads may use it at once."""
 
-    def __init__(self, stored: StoredModel, threads: int) -> None:
-        if (architecture := stored.config.get("architecture")) != "overlap":
-            raise ModelError(f"unknown summarizer architecture {architecture!r}; upgrade factsum")
-        self._network = _core.ScorerModel(stored.tensors, stored.vocabulary)
+    def __init__(self, model: Model, threads: int) -> None:
+        self._model = model
         self._threads = threads
 
     @classmethod
     def load(
         cls, model: PathLike = "small", *, device: str = "cpu", threads: int | None = None
     ) -> "Summarizer":
-        """Open a bundled name, a model folder or a Hugging Face id."""
-        threads = thread_count(threads, device)
-        stored = load_model(model, "summarizer")
-        try:
-            return cls(stored, threads)
-        except InputError as error:
-            raise ModelError(f"cannot load model {model}: {error}") from None
+        """Open a bundled name, a model folder or a Hugging Face id.
+
+        A plain encoder becomes an untrained Siamese matcher over the small model's candidates.
+        Transformer models run on `device`, and `threads` then sets PyTorch's thread count.
+        """
+        gpu_number(device)
+        count = thread_count(threads)
+        return cls(open_model(model, device, threads and count), count)
 
     def summarize_batch(
         self,
@@ -75,7 +73,7 @@ class Summarizer:
 
         # Whole chunks go to threads, so that one splits sentences while the others run natively.
         firsts = range(0, len(texts), size)
-        workers = max(1, min(self._threads, len(firsts)))
+        workers = max(1, min(self._threads, len(firsts))) if self._model.native else 1
         with ThreadPoolExecutor(workers) as pool:
             chunks = (pool.map if workers > 1 else map)(summarize_from, firsts)
             summaries = [summary for chunk in chunks for summary in chunk]
@@ -89,25 +87,12 @@ class Summarizer:
         return summaries
 
     def _summarize(self, sources: list[Source], limits: Limits, threads: int) -> list[Summary]:
-        folded = [[fold(text) for text in source.texts] for source in sources]
-        forecasts = self._network.forecast(folded, threads)
-        scores = [forecast.sentences for forecast in forecasts]
-        requests = {
-            index: request
-            for index, source in enumerate(sources)
-            if (request := make_request(source, scores[index], forecasts[index].length, limits))
-        }
-        wanted = tuple(forecasts[index] for index in requests)
-        chosen = dict(
-            zip(requests, _core.match(wanted, list(requests.values()), threads), strict=True)
-        )
-
         summaries = []
-        for index, source in enumerate(sources):
-            indices = chosen.get(index, [])
-            picked = [source.sentence(i) for i in indices]
+        choices = self._model.choose(sources, limits, threads)
+        for source, (indices, scores) in zip(sources, choices, strict=True):
+            picked = [source.sentence(index) for index in indices]
             text = " ".join(sentence.text for sentence in picked)
-            summaries.append(Summary(text, indices, picked, scores[index]))
+            summaries.append(Summary(text, indices, picked, scores))
         return summaries
 
 

@@ -7,8 +7,8 @@ from typing import overload
 import numpy as np
 from numpy.typing import NDArray
 
-from factsum import _core
 from factsum._arguments import as_tuple, thread_count
+from factsum._gpu import kernels
 
 
 class Action(enum.IntEnum):
@@ -60,7 +60,7 @@ def align(
     Reading from the start, equal tokens are kept; otherwise the draft's token is dropped unless
     that shortens the subsequence. Within each gap, every GEN comes before any DROP.
     """
-    actions, _ = _core.align((draft_tokens,), (revised_tokens,), thread_count(threads, device))
+    actions, _ = kernels(device).align((draft_tokens,), (revised_tokens,), thread_count(threads))
     return [_ACTIONS[code] for code in actions.tobytes()]
 
 
@@ -73,4 +73,4 @@ def align_batch(
 ) -> Alignments:
     """Align many pairs; item i of the result is `align(drafts[i], revisions[i])`."""
     pairs = as_tuple("drafts", drafts), as_tuple("revisions", revisions)
-    return Alignments(*_core.align(*pairs, thread_count(threads, device)))
+    return Alignments(*kernels(device).align(*pairs, thread_count(threads)))

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import sentencex
-
 from factsum.errors import InputError
 from factsum.text.layout import LIST_MARKER, Block, Kind, blocks
 
@@ -64,7 +62,7 @@ def _borders(block: str, language: str) -> Iterator[int]:
     """Where each sentence of `block` ends; the last is its length."""
     start, marker = 0, LIST_MARKER.match(block)
     first = marker.end() if marker else 0
-    for segment in sentencex.segment(language, block):
+    for segment in _segment(language, block):
         if _INNER_STOP.search(segment):
             yield from (start + border for border in _missed_borders(segment, language))
         start += len(segment)
@@ -79,8 +77,15 @@ def _missed_borders(segment: str, language: str) -> list[int]:
     blanked, enclosers = _ENCLOSERS.subn(" ", segment)
     if enclosers:
         stops, at = set(), 0
-        for piece in sentencex.segment(language, blanked):
+        for piece in _segment(language, blanked):
             stops.add(at + len(piece.rstrip()) - 1)
             at += len(piece)
         borders |= {m.end() for m in _INNER_STOP.finditer(segment) if m.start() in stops}
     return sorted(borders)
+
+
+def _segment(language: str, text: str) -> list[str]:
+    import sentencex  # here, so that the kernels can be used and tested without it
+
+    segments: list[str] = sentencex.segment(language, text)
+    return segments

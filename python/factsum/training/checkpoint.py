@@ -33,6 +33,9 @@ def save(
     for index, state in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
     tensors["random/cpu"] = torch.get_rng_state()
+    if (device := next(network.parameters()).device).type == "cuda":
+        tensors["random/cuda"] = torch.cuda.get_rng_state(device)
+    tensors = {name: value.cpu().clone() for name, value in tensors.items()}  # some are tied
     metadata = {"format_version": str(FORMAT_VERSION), "position": json.dumps(asdict(position))}
     with writing(path) as file:
         file.write(safetensors.torch.save(tensors, metadata))
@@ -67,4 +70,6 @@ def restore(
     network.load_state_dict(weights)
     optimizer.load_state_dict({**optimizer.state_dict(), "state": dict(states)})
     torch.set_rng_state(tensors["random/cpu"])
+    if (device := next(network.parameters()).device).type == "cuda" and "random/cuda" in tensors:
+        torch.cuda.set_rng_state(tensors["random/cuda"], device)
     return position

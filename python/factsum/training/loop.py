@@ -1,5 +1,6 @@
 """Train a network with validation, keep its best weights, and resume exactly after a stop."""
 
+import math
 import random
 import time
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ from factsum.errors import FactsumError, InputError
 from factsum.io.model_folder import StoredModel, Tensors
 from factsum.io.progress import report, track
 from factsum.training import checkpoint
+from factsum.training.devices import torch_device
 
 CHECKPOINT_SECONDS = 120
 VALIDATIONS_PER_EPOCH = 2
@@ -29,6 +31,14 @@ class Run:
     seed: int
     threads: int
     resume: bool
+    device: str = "cpu"
+    warm_up: int | None = None  # steps; it selects MatchSum's schedule, and Adam without AMSGrad
+    micro_batch: int | None = None  # examples in memory at once; their gradients are added up
+
+    def rate(self, step: int, total: int) -> float:
+        if self.warm_up is None:
+            return self.learning_rate * min(step / (WARM_UP * total), (total + 1 - step) / total)
+        return self.learning_rate * min(math.pow(step, -0.5), step * math.pow(self.warm_up, -1.5))
 
     def prepare(self) -> None:
         """Check the folder before any slow work, and make what follows repeatable."""
@@ -41,6 +51,8 @@ class Run:
             raise InputError(
                 f"{self.folder}: already in use; pass --resume, or choose a new folder"
             )
+        if torch_device(self.device).type == "cuda":
+            torch.set_float32_matmul_precision("high")
         torch.set_num_threads(self.threads)
         torch.set_flush_denormal(True)
         torch.manual_seed(self.seed)
@@ -71,19 +83,22 @@ class Task(Protocol):
 
 def stored_tensors(network: torch.nn.Module) -> Tensors:
     """The weights as a model folder holds them: rounded to float16."""
-    return {name: value.half().float().numpy() for name, value in network.state_dict().items()}
+    return {
+        name: value.cpu().half().float().numpy() for name, value in network.state_dict().items()
+    }
 
 
 def fit(task: Task, run: Run) -> None:
     """Train `task.network`, leaving the best model and a checkpoint in `run.folder`."""
-    network, path = task.network, run.folder / checkpoint.FILE_NAME
+    network, path = task.network.to(torch_device(run.device)), run.folder / checkpoint.FILE_NAME
     groups = [
         {"params": [weight], "pace": task.paces.get(name, 1.0)}
         for name, weight in network.named_parameters()
     ]
-    optimizer = torch.optim.Adam(groups, run.learning_rate, amsgrad=True, fused=True)
+    optimizer = torch.optim.Adam(groups, run.learning_rate, amsgrad=run.warm_up is None, fused=True)
     settings: dict[str, Any] = {
-        name: getattr(run, name) for name in ("epochs", "learning_rate", "batch_size", "seed")
+        name: getattr(run, name)
+        for name in ("epochs", "learning_rate", "batch_size", "seed", "warm_up")
     } | {"the digest of data and sizes": task.fingerprint}
     position = checkpoint.Position(settings)
     if run.resume:
@@ -94,21 +109,21 @@ def fit(task: Task, run: Run) -> None:
     total = len(batches)
     rounds = run.epochs * VALIDATIONS_PER_EPOCH
     validations = {-(-total * done // rounds) for done in range(1, rounds + 1)}
+    if run.epochs == 0:
+        return report(f"untrained  {_validate(task, run.folder, position)}")
     report(f"{total:,} steps; checkpoints go to {path}")
     losses, saved = [], time.monotonic()
     for step in track(range(position.step + 1, total + 1), "Training", total, position.step):
-        rate = run.learning_rate * min(step / (WARM_UP * total), (total + 1 - step) / total)
         for group in optimizer.param_groups:
-            group["lr"] = rate * group["pace"]
+            group["lr"] = run.rate(step, total) * group["pace"]
         network.train()
         optimizer.zero_grad()
-        loss = task.loss(batches[step - 1], random.Random(f"{run.seed}/{step}"))
-        if not loss.isfinite():
+        loss = _backward(task, batches[step - 1], run, random.Random(f"{run.seed}/{step}"))
+        if not math.isfinite(loss):
             raise FactsumError(f"the loss diverged at step {step}; use a lower learning rate")
-        loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), GRADIENT_LIMIT)
         optimizer.step()
-        losses.append(loss.item())
+        losses.append(loss)
         position.step = step
 
         if step in validations:
@@ -118,6 +133,16 @@ def fit(task: Task, run: Run) -> None:
         if step in validations or time.monotonic() - saved > CHECKPOINT_SECONDS:
             checkpoint.save(path, network, optimizer, position)
             saved = time.monotonic()
+
+
+def _backward(task: Task, batch: Sequence[int], run: Run, chance: random.Random) -> float:
+    size, total = run.micro_batch or len(batch), 0.0
+    for first in range(0, len(batch), size):
+        part = batch[first : first + size]
+        loss = task.loss(part, chance) * (len(part) / len(batch))
+        loss.backward()
+        total += loss.item()
+    return total
 
 
 def _validate(task: Task, folder: Path, position: checkpoint.Position) -> str:

@@ -2,15 +2,19 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils import rnn
 
 
 def read_both_ways(lstm: nn.LSTM, inputs: Tensor, lengths: Tensor) -> Tensor:
     """`lstm` on (batch, time, width) inputs, as if each sequence ended at its length.
 
-    Packed sequences would do the same, but on a CPU they miss PyTorch's fused LSTM and train
+    A GPU gets packed sequences. On a CPU they miss PyTorch's fused LSTM and train
     several times more slowly. Here each direction is a fused forward pass, the backward one over
     sequences that are reversed within their lengths. Outputs past a length are meaningless.
     """
+    if inputs.is_cuda:
+        packed = rnn.pack_padded_sequence(inputs, lengths.cpu(), True, enforce_sorted=False)
+        return rnn.pad_packed_sequence(lstm(packed)[0], True, total_length=inputs.shape[1])[0]
     steps = torch.arange(inputs.shape[1])
     mirror = torch.where(steps < lengths[:, None], lengths[:, None] - 1 - steps, steps)
     mirror = (mirror + torch.arange(len(inputs))[:, None] * len(steps)).flatten()

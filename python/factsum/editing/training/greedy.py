@@ -2,36 +2,46 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-from factsum.editing.decoding import MAX_RUN, Step
+from factsum.editing.decoding import MAX_RUN, Decoder
 from factsum.editing.training.network import Encoding, Inputs, Network
 from factsum.editing.vocabulary import Encoded
 from factsum.text.alignment import Action
 
-BATCH_SIZE = 128
 
-
-class TorchDecoder:
-    def __init__(self, network: Network) -> None:
-        self._network = network.eval()
-
-    def __call__(self, batch: Sequence[Encoded], max_run: int = MAX_RUN) -> list[list[Step]]:
-        order = sorted(range(len(batch)), key=lambda index: len(batch[index].draft))
-        steps: list[list[Step]] = [[] for _ in batch]
-        for first in range(0, len(batch), BATCH_SIZE):
-            part = order[first : first + BATCH_SIZE]
-            for draft, step in self._decode(Inputs.of([batch[index] for index in part]), max_run):
-                steps[part[draft]].append(step)
-        return steps
+class TorchDecoder(Decoder):
+    def __init__(self, network: Network, batch_size: int = 128) -> None:
+        self._network, self._batch_size = network.eval(), batch_size
+        self._device = network.embedding.weight.device
 
     @torch.inference_mode()
-    def _decode(self, inputs: Inputs, max_run: int) -> list[tuple[int, Step]]:
-        """Ended drafts leave the batch, and words are worked out only for the drafts that Gen."""
+    def arrays(
+        self, batch: Sequence[Encoded], max_run: int = MAX_RUN
+    ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        order = sorted(range(len(batch)), key=lambda index: len(batch[index].draft))
+        logs = [torch.zeros(0, 5, dtype=torch.int32, device=self._device)]
+        for first in range(0, len(batch), self._batch_size):
+            part = order[first : first + self._batch_size]
+            inputs = Inputs(*(t.to(self._device) for t in Inputs.of([batch[i] for i in part])))
+            drafts, *columns, chances = self._decode(inputs, max_run)
+            owners = torch.tensor(part, device=self._device)[drafts]
+            logs.append(torch.stack([owners, *columns, chances.view(torch.int32)], 1).int())
+        log = torch.cat(logs)
+        ends = log[:, 0].bincount().cumsum(0).cpu().numpy()
+        return log[log[:, 0].argsort(stable=True), 1:].cpu().numpy(), np.append(0, ends)
+
+    def _decode(self, inputs: Inputs, max_run: int) -> list[Tensor]:
+        """Every step's draft, then its four fields.
+
+        Ended drafts leave the batch, and words are worked out only for the drafts that Gen.
+        """
         network = self._network
         encoding = network.encode(inputs)
-        drafts = torch.arange(len(inputs.lengths))
+        drafts = torch.arange(len(inputs.lengths), device=self._device)
         heads = drafts * inputs.words.shape[1]
         ends, runs = heads + inputs.lengths - 1, torch.zeros_like(drafts)
         stream, cell, memory = encoding.start, torch.zeros_like(encoding.start), encoding.memory
@@ -44,7 +54,7 @@ class TorchDecoder:
             chances, actions = logits.softmax(1).max(1)
 
             fed = encoding.buffer.index_select(0, heads)
-            words, rows = torch.full((2, len(drafts)), -1)
+            words, rows = torch.full((2, len(drafts)), -1, device=self._device)
             writing = actions == Action.GEN
             if len(writers := writing.nonzero()[:, 0]):
                 word, row, chance = self._choose_words(encoding, z[writers], drafts[writers])
@@ -64,8 +74,7 @@ class TorchDecoder:
             if len(left := (heads <= ends).nonzero()[:, 0]) < len(drafts):
                 drafts, heads, ends, runs = drafts[left], heads[left], ends[left], runs[left]
                 stream, cell, memory = stream[left], cell[left], memory.select(left)
-        owners, *columns = (torch.cat(column).tolist() for column in zip(*log, strict=True))
-        return list(zip(owners, zip(*columns, strict=True), strict=True))
+        return [torch.cat(column) for column in zip(*log, strict=True)]
 
     def _choose_words(
         self, encoding: Encoding, z: Tensor, drafts: Tensor

@@ -125,7 +125,7 @@ class Network(nn.Module):
     def encode(self, inputs: Inputs) -> Encoding:
         embedded = self.dropout(self.embedding(inputs.words))
         buffer = read_both_ways(self.buffer, embedded, inputs.lengths)
-        in_draft = torch.arange(buffer.shape[1]) < inputs.lengths[:, None]
+        in_draft = torch.arange(buffer.shape[1], device=buffer.device) < inputs.lengths[:, None]
         buffer_mean = (buffer * in_draft[..., None]).sum(1) / inputs.lengths[:, None]
         buffer = buffer.flatten(0, 1)
 
@@ -133,7 +133,10 @@ class Network(nn.Module):
         predicates = functional.embedding_bag(inputs.predicates, self.embedding.weight, offsets)
         parts = [self.embedding(inputs.subjects), predicates, self.embedding(inputs.objects)]
         rows = self.memory(torch.cat(parts, 1)).tanh()
-        real = torch.arange(int(inputs.row_counts.max())) < inputs.row_counts[:, None]
+        real = (
+            torch.arange(int(inputs.row_counts.max()), device=rows.device)
+            < inputs.row_counts[:, None]
+        )
 
         def padded(values: Tensor) -> Tensor:
             return values.new_zeros(real.shape + values.shape[1:]).index_put((real,), values)

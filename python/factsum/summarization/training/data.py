@@ -1,29 +1,20 @@
-"""Pairs of text and summary, and the network's inputs and targets for them."""
+"""The small network's inputs and targets."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from factsum import _core
-from factsum.errors import InputError
-from factsum.io.files import PathLike
-from factsum.io.jsonl import read_records, text_field
-from factsum.io.progress import report
 from factsum.metrics.candidates import oracle
+from factsum.summarization.corpus import Article
 from factsum.summarization.training.network import Inputs, Outputs
-from factsum.text.sentences import split_sentences
 from factsum.text.words import fold
 
 MOST_ORACLE_SENTENCES = 12
-
-
-class Pair(NamedTuple):
-    sentences: list[str]
-    summary: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,35 +29,18 @@ class Example:
     reference_length: int
 
 
-def read_pairs(path: PathLike) -> list[Pair]:
-    """The {"text", "summary"} records of a JSONL file. Those without words are counted out."""
-    pairs = [
-        Pair(*(_sentences(text_field(record, field, place)) for field in ("text", "summary")))
-        for place, record in read_records(path)
-    ]
-    usable = [pair for pair in pairs if all(map(_has_word, pair))]
-    if not usable:
-        raise InputError(f"{path}: no record has both a text and a summary")
-    if len(usable) < len(pairs):
-        report(f"{path}: left out {len(pairs) - len(usable)} records with an empty text or summary")
-    return usable
-
-
-def _sentences(text: str | list[str]) -> list[str]:
-    return [s.text for s in split_sentences(text)] if isinstance(text, str) else text
-
-
-def _has_word(sentences: list[str]) -> bool:
-    return any(character.isalnum() for sentence in sentences for character in fold(sentence))
-
-
-def make_examples(pairs: Sequence[Pair], pieces: _core.Pieces) -> list[Example]:
-    documents = [[fold(sentence) for sentence in pair.sentences] for pair in pairs]
-    references = [fold("\n".join(pair.summary)) for pair in pairs]
+def make_examples(articles: Sequence[Article], pieces: _core.Pieces) -> list[Example]:
+    documents = [[fold(sentence) for sentence in article.sentences] for article in articles]
+    references = [fold("\n".join(article.summary)) for article in articles]
     examples = []
-    for pair, arrays in zip(pairs, pieces.examples(documents, references), strict=True):
-        chosen = np.zeros(len(pair.sentences), np.bool_)
-        best = oracle(*pair, max_sentences=MOST_ORACLE_SENTENCES, method="greedy")
+    for article, arrays in zip(articles, pieces.examples(documents, references), strict=True):
+        chosen = np.zeros(len(article.sentences), np.bool_)
+        best = oracle(
+            article.sentences,
+            article.reference,
+            max_sentences=MOST_ORACLE_SENTENCES,
+            method="greedy",
+        )
         chosen[list(best.indices)] = True
         examples.append(
             Example(

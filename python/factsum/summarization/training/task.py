@@ -10,12 +10,14 @@ import torch
 from torch.nn import functional
 
 from factsum import _core
+from factsum.errors import ModelError
 from factsum.io.model_folder import StoredModel, load_model
 from factsum.io.progress import report, track
-from factsum.metrics.rouge import rouge
-from factsum.summarization.summarizer import Summarizer
-from factsum.summarization.training.data import Example, collate, make_examples, read_pairs
+from factsum.summarization.corpus import read_usable
+from factsum.summarization.overlap import OverlapModel
+from factsum.summarization.training.data import Example, collate, make_examples
 from factsum.summarization.training.network import Network
+from factsum.summarization.training.validation import validate
 from factsum.summarization.training.vectors import pretrained_vectors
 from factsum.training.loop import Run, fit, stored_tensors
 
@@ -38,9 +40,9 @@ class SummarizerTask:
         self.paces = {"embedding.weight": 0.15}  # at full pace they memorise the training names
         self._pieces = pieces
         self._threads = threads
-        self._valid = [pair for path in valid for pair in read_pairs(path)]
+        self._valid = [pair for path in valid for pair in read_usable(path)]
         self._examples: list[Example] = []
-        corpora = [read_pairs(path) for path in track(train, "Reading")]
+        corpora = [read_usable(path) for path in track(train, "Reading")]
         largest, reader = max(map(len, corpora)), _core.Pieces(pieces)
         for path, pairs in zip(train, corpora, strict=True):
             chunks = track(range(0, len(pairs), _CHUNK), f"Labelling {path.name}")
@@ -72,12 +74,7 @@ class SummarizerTask:
         return StoredModel("summarizer", config, self._pieces, stored_tensors(self.network))
 
     def validate(self, model: StoredModel) -> dict[str, float]:
-        summarizer = Summarizer(model, self._threads)
-        summaries = summarizer.summarize_batch([pair.sentences for pair in self._valid])
-        predictions = [[sentence.text for sentence in summary.sentences] for summary in summaries]
-        scores = rouge(predictions, [pair.summary for pair in self._valid], threads=self._threads)
-        means = {name: 100 * float(score.fmeasure.mean()) for name, score in scores.items()}
-        return {"mean": sum(means.values()) / len(means), **means}
+        return validate(model, self._valid, self._threads)
 
 
 def train_summarizer(
@@ -87,7 +84,9 @@ def train_summarizer(
     run.prepare()
     if init is not None:
         start = load_model(init, "summarizer")
-        Summarizer(start, run.threads)  # checks every shape
+        if (architecture := start.config.get("architecture")) != "overlap":
+            raise ModelError(f"--init takes a model like small, but {init} is {architecture!r}")
+        OverlapModel(start)  # checks every shape
         pieces, network = start.vocabulary, Network.from_tensors(start.tensors)
     else:
         pieces, table = pretrained_vectors(vectors, WIDTH)

@@ -1,0 +1,63 @@
+"""From a model's name or folder to the code that runs its architecture."""
+
+from factsum._arguments import require_cpu
+from factsum.errors import DeviceError, InputError, ModelError, require_torch
+from factsum.io.files import PathLike
+from factsum.io.model_folder import StoredModel, holds_plain_encoder, load_model
+from factsum.summarization.overlap import OverlapModel
+from factsum.summarization.stages import Model
+
+
+def open_model(model: PathLike, device: str, threads: int | None, *, strict: bool = True) -> Model:
+    """`threads`, if given, also sets PyTorch's thread count for a model that uses it.
+
+    Unless `strict`, the small network runs on the CPU whatever the device.
+    """
+    if holds_plain_encoder(model, "summarizer"):
+        require_torch(f"the encoder {model}", "transformers")
+        from factsum.summarization.transformer.siamese import untrained_matcher
+
+        opened: Model = untrained_matcher(
+            model, OverlapModel(load_model("small", "summarizer")), device
+        )
+    else:
+        stored = load_model(model, "summarizer")
+        try:
+            opened = (build_model if strict else build_extractor)(stored, device)
+        except DeviceError:
+            raise
+        except InputError as error:
+            raise ModelError(f"cannot load model {model}: {error}") from None
+    if threads is not None and not opened.native:
+        import torch
+
+        torch.set_num_threads(threads)
+    return opened
+
+
+def open_extractor(model: PathLike, device: str, threads: int | None) -> Model:
+    """For commands in which `device` has other work to do."""
+    return open_model(model, device, threads, strict=False)
+
+
+def build_model(stored: StoredModel, device: str) -> Model:
+    architecture = stored.config.get("architecture")
+    if architecture == "overlap":
+        require_cpu("the small network", device)
+        return OverlapModel(stored)
+    if architecture not in ("bertext", "siamese"):
+        raise ModelError(f"unknown summarizer architecture {architecture!r}; upgrade factsum")
+    require_torch(f"a {architecture} model", "transformers")
+    from factsum.summarization.transformer.bertext import BertExt
+    from factsum.summarization.transformer.siamese import Siamese
+
+    if architecture == "bertext":
+        return BertExt.from_stored(stored, device)
+    if stored.extractor is None:
+        raise ModelError("it names no extractor")
+    return Siamese.from_stored(stored, build_extractor(stored.extractor, device), device)
+
+
+def build_extractor(stored: StoredModel, device: str) -> Model:
+    """The small network prunes on the CPU, wherever the rest of the work is done."""
+    return build_model(stored, "cpu" if stored.config.get("architecture") == "overlap" else device)
