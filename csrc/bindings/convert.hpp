@@ -19,6 +19,7 @@ namespace py = pybind11;
 void bind_align(py::module_& module);
 void bind_rouge(py::module_& module);
 void bind_editor(py::module_& module);
+void bind_linking(py::module_& module);
 void bind_scorer(py::module_& module);
 
 // Sets one of the exceptions in factsum.errors.

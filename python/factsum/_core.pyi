@@ -11,6 +11,12 @@ SCORER_FEATURES: int
 def available_isas() -> list[str]: ...
 def chosen_isa() -> str: ...
 def stem(word: str, /) -> str: ...
+def split_tokens(text: str, /) -> tuple[list[str], list[int]]:
+    """The editor's tokens, and where each starts."""
+
+def find_aliases(keys: Iterable[str], aliases: Iterable[str], /) -> list[tuple[int, int, int]]:
+    """(alias, first, last) wherever keys[first:last] spell an alias."""
+
 def align(
     drafts: tuple[Iterable[Hashable], ...],
     revisions: tuple[Iterable[Hashable], ...],

@@ -1,12 +1,13 @@
 import pytest
 
 from factsum.editing.facts import Facts
-from factsum.editing.linking.document import Claim, Document
+from factsum.editing.linking.claims import Table
+from factsum.editing.linking.document import Document
 from factsum.editing.linking.entities import entity_of, predicate_of
 
 
 def link(text, *facts):
-    return Document(text, map(Claim.of, Facts(facts)))
+    return Document(text, Table(Facts(facts)))
 
 
 @pytest.mark.parametrize(

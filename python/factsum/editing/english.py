@@ -140,14 +140,14 @@ _FOREIGN = _words(
     et fue für har hat het il ist la las le les los mit och og por que se sind son sont um uma una
     und une van von är è wurde y"""
 )
+_NATIVE = FUNCTION_WORDS - {"a", "an", "in"}
 
 
 def is_english(words: list[str]) -> bool:
     """A guess from function words and script. A text too short to tell counts as English."""
-    latin = sum(word[0] < "\u0250" for word in words)
-    lower = [word for word in words if word.islower()]
-    foreign = sum(word in _FOREIGN for word in lower)
-    native = sum(word in FUNCTION_WORDS and word not in ("a", "an", "in") for word in lower)
+    latin = len(words) if "".join(words).isascii() else sum(word[0] < "\u0250" for word in words)
+    lower = [*filter(str.islower, words)]
+    foreign, native = sum(map(_FOREIGN.__contains__, lower)), sum(map(_NATIVE.__contains__, lower))
     if 2 * latin < len(words):
         return native > 0
     return foreign <= 2 * native + (native > 0) and (native > 0 or len(lower) < 15)

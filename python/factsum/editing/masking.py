@@ -91,7 +91,7 @@ def mask(
         if is_missing:
             rows += [(subject, *words, word) for word in words]
             copies += triple.predicate
-    return Masked([*(slots.get(token, token) for token in draft), END], rows, copies)
+    return Masked([*map(slots.get, draft, draft), END], rows, copies)
 
 
 def _entity_slots(

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from factsum.editing import verification
 from factsum.editing.decoding import Step, written_token
 from factsum.editing.english import ARTICLES, FUNCTION_WORDS, PRONOUNS
+from factsum.editing.linking.claims import Claim
 from factsum.editing.linking.dates import Date
-from factsum.editing.linking.document import Claim, Document
+from factsum.editing.linking.document import Document
 from factsum.editing.linking.entities import Entity, predicate_of
 from factsum.editing.linking.mentions import Mention
 from factsum.editing.linking.tokens import word_of
@@ -31,6 +32,7 @@ from factsum.editing.vocabulary import UNWRITABLE, Vocabulary
 from factsum.text.alignment import Action
 from factsum.text.layout import Kind
 
+_BARE = FUNCTION_WORDS - ARTICLES
 _CROWDED = 24  # tokens, from which a sentence takes no further clause
 _MOST_MENDED = 2  # words that a removal may write, or an addition drop
 
@@ -128,7 +130,7 @@ class Proposer:
             not sound
             or UNWRITABLE in written
             or verification.guesses_gender(written, window.tokens)
-            or verification.stumps(revised, names) > verification.stumps(window.tokens, names)
+            or 0 < verification.stumps(revised, names) > verification.stumps(window.tokens, names)
         ):
             return []
         fact = task.claim.fact if task.claim else None
@@ -240,7 +242,7 @@ class Proposer:
                     return respelled
         mentions = document.mentions_of.get(entity.name, ())
         definite = any(m.first and document.words[m.first - 1].key == "the" for m in mentions[:1])
-        bare = all(token in FUNCTION_WORDS - ARTICLES or not token.isalnum() for token in before)
+        bare = all(token in _BARE or not token.isalnum() for token in before)
         return (
             f"the {entity.surface}"
             if definite and bare and entity.value is None

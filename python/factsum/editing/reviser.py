@@ -12,7 +12,8 @@ from factsum.editing import english
 from factsum.editing.changes import Changes, apply_edits
 from factsum.editing.decoding import Step
 from factsum.editing.facts import Facts
-from factsum.editing.linking.document import PAST, Claim, Document
+from factsum.editing.linking.claims import Claim, Table
+from factsum.editing.linking.document import PAST, Document
 from factsum.editing.linking.mentions import Mention
 from factsum.editing.linking.stale import find_stale
 from factsum.editing.masking import Masked
@@ -39,7 +40,7 @@ class Reviser:
     def __init__(self, draft: str, facts: Facts, options: Options, phrasebook: Phrasebook) -> None:
         self._options, self._phrasebook = options, phrasebook
         self._changes = Changes(draft)
-        self._document = Document(draft, map(Claim.of, facts))
+        self._document = Document(draft, Table(facts))
         self._left_stale: dict[Claim, Finding] = {}
         self._barred = ""  # why nothing may be added or removed
 
@@ -96,7 +97,7 @@ class Reviser:
             )
         if edits:
             self._changes.add(edits)
-            self._document = Document(self._changes.text, document.claims)
+            self._document = Document(self._changes.text, document.table)
 
     def _remove(self) -> Decoding:
         for _ in range(_REMOVAL_ROUNDS):
@@ -139,7 +140,7 @@ class Reviser:
         if not groups:
             return False
         edits = [edit for group in groups for edit in group]
-        after = Document(apply_edits(self._document.text, edits), self._document.claims)
+        after = Document(apply_edits(self._document.text, edits), self._document.table)
         added = {edit.fact for edit in edits}
         if keeps_promise(self._document, after) and added.isdisjoint(c.fact for c in after.missing):
             self._changes.add(edits)

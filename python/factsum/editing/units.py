@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from factsum.editing.english import POSSESSIVES, PRONOUNS
-from factsum.editing.linking.document import Claim, Document
+from factsum.editing.linking.claims import Claim
+from factsum.editing.linking.document import Document
 from factsum.editing.linking.mentions import Mention
 
 Item = TypeVar("Item")

@@ -96,8 +96,13 @@ def explains(
 
 def keeps_pairs(edits: Sequence[Edit]) -> bool:
     """Whether brackets, quotation marks and emphasis are removed and added only in pairs."""
-    marks = Counter(mark for edit in edits for mark in _PAIRED.findall(edit.new))
-    marks.subtract(mark for edit in edits for mark in _PAIRED.findall(edit.old))
+    new, old = (
+        _PAIRED.findall(" ".join(side)) for side in ([e.new for e in edits], [e.old for e in edits])
+    )
+    if new == old:
+        return True
+    marks = Counter(new)
+    marks.subtract(old)
     paired = all(marks[left] == marks[right] for left, right in ("()", "[]", "“”"))
     return paired and not any(marks[mark] % 2 for mark in ('"', "`", "*", "**"))
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from factsum.editing.data.examples import Sentences
 from factsum.editing.data.webnlg import Description
-from factsum.editing.linking.document import Claim, Document
+from factsum.editing.linking.claims import Claim, Table
+from factsum.editing.linking.document import Document
 from factsum.editing.linking.entities import entity_of
 from factsum.editing.linking.tokens import split_words
 from factsum.editing.units import STOPS, Triple, flatten, sentence_units
@@ -28,7 +29,7 @@ class Text:
 
 def link_text(description: Description) -> Text:
     """The text as the editor itself would read it."""
-    document = Document(description.text, map(Claim.of, description.facts))
+    document = Document(description.text, Table(description.facts))
     units = sentence_units(document)
     sentences = [[unit.token for unit in sentence] for sentence in units]
     tokens = set(flatten(sentences))

@@ -24,6 +24,9 @@ _PATTERNS = [
         rf"{_MONTH}(?:\s+of\s+|[\s,.]+){_YEAR}",
     )
 ]
+_MORE_THAN_A_NUMBER = re.compile(
+    rf"\d+(?:[-/.]\w|[a-z]{{2}}|\s+of|[\s,.-]+{_MONTH})", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +89,8 @@ def _respell_part(old: str, number: int, part: str, padded: bool) -> str:
 def find_dates(text: str, starts: Iterable[int]) -> Iterator[tuple[int, int, Date]]:
     """The (start, end, date) of each date that begins at one of `starts`. They may overlap."""
     for start in starts:
+        if text[start].isdigit() and not _MORE_THAN_A_NUMBER.match(text, start):
+            continue
         for pattern in _PATTERNS:
             if (match := pattern.match(text, start)) and (date := _read(match)):
                 yield start, match.end(), date

@@ -7,8 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from factsum.editing.facts import Fact
-from factsum.editing.linking.entities import Entity, Predicate, entity_of, predicate_of
+from factsum.editing.linking.claims import Claim, Table
 from factsum.editing.linking.mentions import Mention, MentionFinder
 from factsum.editing.linking.tokens import tokenize
 from factsum.text.layout import LIST_MARKER, Kind
@@ -22,26 +21,6 @@ _PAST = re.compile(
     re.IGNORECASE,
 )
 PAST = "it is given as a past value"
-_YES_OR_NO = frozenset(("yes", "no", "true", "false"))
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Claim:
-    """A fact, with its parts ready for linking."""
-
-    fact: Fact
-    subject: Entity
-    predicate: Predicate
-    object: Entity
-
-    @classmethod
-    def of(cls, fact: Fact) -> "Claim":
-        predicate = predicate_of(fact.predicate)
-        return cls(fact, entity_of(fact.subject), predicate, entity_of(fact.object, predicate.unit))
-
-    @property
-    def is_yes_or_no(self) -> bool:
-        return self.object.name.casefold() in _YES_OR_NO
 
 
 @dataclass(slots=True)
@@ -56,16 +35,13 @@ class Stretch:
 
 
 class Document:
-    def __init__(self, text: str, claims: Iterable[Claim]) -> None:
-        self.text, self.claims = text, list(claims)
+    def __init__(self, text: str, table: Table) -> None:
+        self.text, self.table, self.claims = text, table, table.claims
         self.words, self.starts = tokenize(text)
         sentences = list(self._split())
-        entities = {c.subject.name: c.subject for c in self.claims}
-        entities |= {c.object.name: c.object for c in self.claims if not c.is_yes_or_no}
-        known = frozenset[str]().union(*(claim.predicate.stems for claim in self.claims))
         self.openers = self._openers(sentences)
-        finder = MentionFinder(text, self.words, self.starts, self.openers, known)
-        self.mentions = finder.find(list(entities.values()))
+        finder = MentionFinder(text, self.words, self.starts, self.openers, table)
+        self.mentions = finder.find()
         self.sentences = _joined_across(sentences, self.mentions)
         self._firsts = [sentence.first for sentence in self.sentences]
 
@@ -90,7 +66,8 @@ class Document:
     @functools.cached_property
     def quotations(self) -> list[tuple[int, int]]:
         """Quoted speech. A value alone in quotation marks is not."""
-        found = list(_QUOTATION.finditer(self.text))
+        quoted = any(map(self.text.__contains__, '"“«>'))
+        found = list(_QUOTATION.finditer(self.text)) if quoted else []
         values = [self.span(mention) for mention in self.mentions] if found else []
         return [
             match.span()
@@ -117,7 +94,8 @@ class Document:
                 at = bisect.bisect_left(self.starts, start)
                 stop = bisect.bisect_left(self.starts, marker.end())
                 del self.words[at:stop], self.starts[at:stop]
-            first, last = (bisect.bisect_left(self.starts, at) for at in (start, end))
+            first = bisect.bisect_left(self.starts, start)
+            last = bisect.bisect_left(self.starts, end, first)
             if first < last:
                 yield Stretch(first, last, start, end, kind)
 
@@ -151,6 +129,8 @@ class Document:
 
 def _joined_across(sentences: list[Stretch], mentions: list[Mention]) -> list[Stretch]:
     """Undo the splits that fell inside a mention, as in "Admin. Sci. Q."."""
+    if len(sentences) < 2:
+        return sentences
     inner = {at for mention in mentions for at in range(mention.first + 1, mention.last)}
     joined: list[Stretch] = []
     for sentence in sentences:

@@ -1,18 +1,18 @@
 """Where a text names the facts' entities, and which other names, numbers and dates it has."""
 
 import bisect
-import itertools
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from factsum import _core
 from factsum.editing import english
+from factsum.editing.linking.claims import Table
 from factsum.editing.linking.dates import MONTH_WORDS, Date, find_dates
 from factsum.editing.linking.entities import Entity, ValueKind, kind_of
 from factsum.editing.linking.quantities import Quantity, find_quantities
 from factsum.editing.linking.tokens import Word
-from factsum.editing.linking.value_index import ValueIndex
 
 _NOT_NAMES = english.TITLES | english.CALENDAR | english.NATIONALITIES | MONTH_WORDS
 _ADDRESS = re.compile(r"://|@|^www\.")
@@ -43,18 +43,17 @@ class MentionFinder:
         words: list[Word],
         starts: list[int],
         openers: set[int],
-        known: frozenset[str],
+        table: Table,
     ) -> None:
-        """`openers` are the tokens that start a sentence, and `known` the predicates' stems."""
+        """`openers` are the tokens that start a sentence."""
         self._text, self._words, self._starts = text, words, starts
-        self._openers, self._known = openers, known
+        self._openers, self._table, self._known = openers, table, table.predicate_stems
         self._owner: list[Mention | None] = [None] * len(words)
         self.implied: set[str] = set()  # entities that occur only inside other names
 
-    def find(self, entities: Sequence[Entity]) -> list[Mention]:
-        names = [entity for entity in entities if entity.value is None]
-        values = list(self._values(entities))
-        ranked = [*self._exact_names(names), *((0, m) for m in values if m.entities)]
+    def find(self) -> list[Mention]:
+        names, values = self._table.names, list(self._values())
+        ranked = self._exact_names() + [(0, m) for m in values if m.entities]
         ranked.sort(key=lambda item: (item[1].first - item[1].last, item[0]))
         # Unknown dates go first, or their day and year would pass for other facts' numbers.
         dates = [m for m in values if isinstance(m.value, Date) and not m.entities]
@@ -97,31 +96,27 @@ class MentionFinder:
         """Whether no space separates this token from the one before."""
         return 0 < token < len(self._words) and self._end(token - 1) == self._starts[token]
 
-    def _values(self, entities: Sequence[Entity]) -> Iterator[Mention]:
+    def _values(self) -> Iterator[Mention]:
         numeric = [self._starts[at] for at, word in enumerate(self._words) if word.numeric]
         if not numeric:
             return
-        index = ValueIndex(entities)
+        index = self._table.values
         found: list[tuple[int, int, Quantity | Date]] = [*find_dates(self._text, numeric)]
         for start, end, value in [*found, *find_quantities(self._text, numeric)]:
             first, last = (bisect.bisect_left(self._starts, at) for at in (start, end))
             if first < last and self._starts[first] == start:
                 yield Mention(first, last, index.agreeing(value), value)
 
-    def _exact_names(self, entities: list[Entity]) -> Iterator[tuple[int, Mention]]:
-        """Match on letters and digits alone, so that "A S Roma" is "A.S. Roma"."""
-        keys = [word.key for word in self._words]
-        joined, offsets = "".join(keys), [0, *itertools.accumulate(map(len, keys))]
-        for entity in entities:
-            for alias, rank in entity.aliases:
-                at = joined.find(alias)
-                while at >= 0:
-                    first = bisect.bisect_right(offsets, at) - 1
-                    last = bisect.bisect_left(offsets, at + len(alias))
-                    whole = offsets[first] == at and offsets[last] == at + len(alias)
-                    if whole and self._is_plausible(first, last, entity, rank):
-                        yield rank, Mention(*self._with_punctuation(first, last, entity), (entity,))
-                    at = joined.find(alias, at + 1)
+    def _exact_names(self) -> list[tuple[int, Mention]]:
+        """Each with its alias's rank."""
+        found, keys = [], [word.key for word in self._words]
+        for alias, first, last in _core.find_aliases(keys, self._table.aliases):
+            entity, rank = self._table.alias_owners[alias]
+            if self._is_plausible(first, last, entity, rank):
+                found.append(
+                    (rank, Mention(*self._with_punctuation(first, last, entity), (entity,)))
+                )
+        return found
 
     def _is_plausible(self, first: int, last: int, entity: Entity, rank: int) -> bool:
         words = self._words[first:last]
@@ -208,11 +203,9 @@ class MentionFinder:
                 return at + skip if words[at + skip].capital else None
             return None
 
-        at = 0
-        while at < count:
-            word = words[at]
-            if owner[at] or not (word.digit or (word.capital and word.content)):
-                at += 1
+        resume = 0
+        for at, word in enumerate(words):
+            if owner[at] or at < resume or not (word.digit or (word.capital and word.content)):
                 continue
             last = at + 1
             if word.capital or self._glued(last) or (at and words[at - 1].key == "the"):
@@ -220,9 +213,7 @@ class MentionFinder:
                     last = part + 1
             if word.capital or self._is_code(at, last):
                 yield at, last + (free(last) and words[last].text in english.CATEGORY_NOUNS)
-                at = last
-            else:
-                at += 1
+                resume = last
 
     def _is_code(self, first: int, last: int) -> bool:
         """Whether a run that starts with a digit is more than a number with its unit."""

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factsum.editing import english
+from factsum.editing.linking.claims import Claim
 from factsum.editing.linking.dates import Date
-from factsum.editing.linking.document import Claim, Document
+from factsum.editing.linking.document import Document
 from factsum.editing.linking.mentions import Mention
 from factsum.editing.linking.quantities import UNITS, Quantity
 
@@ -27,10 +28,13 @@ class Stale:
 
 def find_stale(document: Document) -> list[Stale]:
     """Pair values with facts by subject, kind and nearby words, best pairs first."""
+    suspects = _suspects(document)
+    if not suspects or not (document.missing or any(c.object.value for c in document.claims)):
+        return []
     judge = _Judge(document)
     pairs = [
         (merit, mention, claim)
-        for mention in judge.suspects()
+        for mention in suspects
         for claim in judge.open_claims(mention)
         if (merit := judge.merit(mention, claim)) >= _SURE
         and merit > judge.own_merit(mention) + _MARGIN
@@ -52,6 +56,16 @@ def find_stale(document: Document) -> list[Stale]:
         if all(m < merit - _MARGIN or c.fact[:2] == claim.fact[:2] for m, _, c in live):
             found.append(Stale(mention, claim, _respelled(document, mention, claim)))
     return sorted(found, key=lambda stale: stale.mention.first)
+
+
+def _suspects(document: Document) -> list[Mention]:
+    """Numbers, dates, unknown names, and the colours, if a colour is missing."""
+    suspects = [m for m in document.mentions if m.value is not None or not m.entities]
+    if words := {word for claim in document.missing for word in _value_class(claim)}:
+        taken = {at for m in document.mentions for at in range(m.first, m.last)}
+        found = (at for at, word in enumerate(document.words) if word.key in words)
+        suspects += [Mention(at, at + 1, ()) for at in found if at not in taken]
+    return suspects
 
 
 class _Judge:
@@ -76,15 +90,6 @@ class _Judge:
         self._in_mention = {at for m in document.mentions for at in range(m.first, m.last)}
         self._owners: dict[int, set[str]] = {}
         self._supports: dict[Claim, float] = {}
-
-    def suspects(self) -> Iterator[Mention]:
-        """Numbers, dates, unknown names, and the colours, if a colour is missing."""
-        document = self._document
-        yield from (m for m in document.mentions if m.value is not None or not m.entities)
-        if words := {word for claim in document.missing for word in _value_class(claim)}:
-            for at, word in enumerate(document.words):
-                if word.key in words and at not in self._in_mention:
-                    yield Mention(at, at + 1, ())
 
     def open_claims(self, mention: Mention) -> Iterator[Claim]:
         agreeing, word = (

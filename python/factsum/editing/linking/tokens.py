@@ -1,7 +1,6 @@
 """The editor's tokens. Markdown emphasis and link targets are no tokens, so they are never seen."""
 
 import functools
-import itertools
 import re
 from dataclasses import dataclass
 
@@ -11,20 +10,6 @@ from factsum.editing.linking.dates import MONTH_WORDS
 from factsum.editing.linking.quantities import NUMBER_WORDS
 from factsum.text.words import strip_accents
 
-_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
-_TOKEN = re.compile(
-    rf"""(?=\S)((?:\]\([^)\]\s]*(?:\s"[^"\]]*")?\)|</?[a-z][^<>\n]*>)?)(
-        [A-Za-z]+(?=[ ,])                           # the common case, first
-      | (?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)\]"'] | \w[\w.+-]{{0,63}}@\w[\w.-]*\w | `[^`\n]+`
-      | (?:[A-Za-z]\.){{2,}}(?:[A-Z]\b)? | [A-Z]\.[A-Z]\b
-      | ['’]s\b
-      | {_LETTER}+(?:['’](?!s\b){_LETTER}+)*
-      | \d+(?:st|nd|rd|th)\b | (?:(?<=\s)\.)?\d+(?:[.,]\d+)*
-      | [^\s*_\[\]]
-      | (?<=[)>])                                   # nothing, after a link target or a tag
-    )""",
-    re.VERBOSE,
-)
 _OPAQUE = re.compile(r"https?://|www\.|`.|.+@")
 _DERIVATION = re.compile(r"(?<=[a-z]{4})(?:i?an|ia|ish|ist|es|er|li|[aei])$")
 _PLAIN_LETTERS = str.maketrans(
@@ -77,12 +62,8 @@ def word_of(text: str) -> Word:
 
 def tokenize(text: str) -> tuple[list[Word], list[int]]:
     """The tokens of `text`, and where each starts."""
-    parts = _TOKEN.split(text)  # gaps, and between them the markup to skip and a token
-    tokens = parts[2::3]
-    starts = list(itertools.accumulate(map(len, parts)))[1::3]
-    if "" in tokens:
-        starts = list(itertools.compress(starts, tokens))
-    return list(map(word_of, filter(None, tokens))), starts
+    tokens, starts = _core.split_tokens(text)
+    return list(map(word_of, tokens)), starts
 
 
 def split_words(text: str) -> list[Word]:
