@@ -11,7 +11,9 @@ def main(source, target):
     ratios = {}
     for work, rows in json.loads(Path(source).read_text()).items():
         if "factsum" in rows and len(rows) > 1:
-            peer = min((name for name in rows if name != "factsum"), key=lambda name: rows[name][0])
+            peer = min(
+                (name for name in rows if "factsum" not in name), key=lambda name: rows[name][0]
+            )
             ratios[f"{work} ({peer})"] = rows[peer][0] / rows["factsum"][0]
     names = sorted(ratios, key=ratios.get)
     plt.rcParams |= {"svg.fonttype": "none", "svg.hashsalt": "factsum"}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -19,15 +20,29 @@ def pytest_addoption(parser):
 
 @pytest.fixture
 def race(benchmark):
-    """Time `function`, which does `units` of `work`, for the table. Its best round counts."""
+    """Time each contender for the table, and return their results. Each one's best round counts.
 
-    def race(work, contender, function, units, unit, rounds=7):
-        benchmark.group, benchmark.name = work, contender
-        result = benchmark.pedantic(function, rounds=rounds, warmup_rounds=1)
-        if benchmark.stats:
+    They take turns within a round, so that a machine whose speed drifts treats them alike.
+    `units` is how much of `unit` a round does: a number, or a function of the result.
+    """
+
+    def race(work, contenders, units, unit, rounds=7, setup=None):
+        benchmark.group, benchmark.name = work, " + ".join(contenders)
+        results, seconds = {}, defaultdict(list)
+
+        def one_round():
+            for name, function in contenders.items():
+                results.pop(name, None)
+                arguments = setup() if setup else ()
+                start = time.perf_counter()
+                results[name] = function(*arguments)
+                seconds[name].append(time.perf_counter() - start)
+
+        benchmark.pedantic(one_round, rounds=rounds)
+        for name, result in results.items():
             count = units(result) if callable(units) else units
-            _RESULTS[work][contender] = benchmark.stats.stats.min / count, unit
-        return result
+            _RESULTS[work][name] = min(seconds[name]) / count, unit
+        return list(results.values())
 
     return race
 
@@ -46,8 +61,8 @@ def pytest_terminal_summary(terminalreporter, config):
         terminalreporter.line(work)
         first = next(iter(rows.values()))[0]
         for contender, (seconds, unit) in rows.items():
-            time = f"{seconds * 1e6:,.3f} us a {unit}"
-            terminalreporter.line(f"    {contender:<34}{time:>34}{seconds / first:>10.2f}x")
+            each = f"{seconds * 1e6:,.3f} us a {unit}"
+            terminalreporter.line(f"    {contender:<34}{each:>34}{seconds / first:>10.2f}x")
     for line in _NOTES:
         terminalreporter.line(line)
     if path := config.getoption("--ratios", None):

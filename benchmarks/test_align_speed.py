@@ -35,14 +35,19 @@ def stories():
     return [[" . ".join(side).split() for side in pair] for pair in zip(drafts, texts, strict=True)]
 
 
-@pytest.mark.parametrize("who", ["factsum", "RapidFuzz"])
+@pytest.mark.parametrize("fresh", [False, True])
 @pytest.mark.parametrize("length", ["sentences", "stories"])
-def test_align(race, request, length, who):
-    drafts, revisions = map(list, zip(*request.getfixturevalue(length), strict=True))
-    function = {
-        "factsum": lambda: factsum.align_batch(drafts, revisions, threads=1),
-        "RapidFuzz": lambda: list(map(LCSseq.editops, drafts, revisions)),
-    }[who]
-    result = race(f"Alignment, {length}", who, function, len(drafts), "pair", 20)
-    changes = len(result[0]) - (result[0].count(factsum.Action.KEEP) if who == "factsum" else 0)
-    assert changes == len(LCSseq.editops(drafts[0], revisions[0]))
+def test_align(race, request, length, fresh):
+    """RapidFuzz compares hashes, which Python keeps in a string once it has worked them out."""
+    sides = [list(side) for side in zip(*request.getfixturevalue(length), strict=True)]
+    contenders = {
+        "factsum": lambda *sides: factsum.align_batch(*sides, threads=1),
+        "RapidFuzz": lambda *sides: list(map(LCSseq.editops, *sides)),
+    }
+
+    def setup():
+        return [[" ".join(tokens).split() for tokens in side] for side in sides] if fresh else sides
+
+    work = f"Alignment, {length}, {'new strings' if fresh else 'hashed before'}"
+    ours, theirs = race(work, contenders, len(sides[0]), "pair", 30 if fresh else 100, setup)
+    assert (ours.actions != factsum.Action.KEEP).sum() == sum(map(len, theirs))

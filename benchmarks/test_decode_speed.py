@@ -50,59 +50,51 @@ def models():
     return {"bundled size": bundled, "300/300/600": widened(bundled, Sizes(300, 300, 600))}
 
 
-def decoder(who, tensors, threads):
+def in_batches(decoder, drafts, size):
+    firsts = range(0, len(drafts), size)
+    return lambda: np.concatenate([decoder.arrays(drafts[at : at + size])[0] for at in firsts])
+
+
+def against_pytorch(tensors, threads, drafts, size):
     torch.set_num_threads(threads)
-    if who == "factsum":
-        return NativeDecoder(tensors, threads)
-    return TorchDecoder(Network.from_tensors(tensors))
+    return {
+        "factsum": in_batches(NativeDecoder(tensors, threads), drafts, size),
+        "PyTorch": in_batches(TorchDecoder(Network.from_tensors(tensors)), drafts, size),
+    }
 
 
-def in_batches(decode, drafts, size):
-    return lambda: [s for at in range(0, len(drafts), size) for s in decode(drafts[at : at + size])]
-
-
-def steps(decoded):
-    return sum(map(len, decoded))
-
-
-@pytest.mark.parametrize("who", ["factsum", "PyTorch"])
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("size", ["bundled size", "300/300/600"])
-def test_batch_128(race, models, size, threads, who):
-    drafts = encoded_drafts()[:640]
-    function = in_batches(decoder(who, models[size], threads), drafts, 128)
-    decoded = race(
-        f"Decoding, {size}, batch 128, {threads} thread(s)", who, function, steps, "step", 5
-    )
-    expected = NativeDecoder(models["bundled size"], 1)(drafts[:20])
-    assert [[s[:3] for s in d] for d in decoded[:20]] == [[s[:3] for s in d] for d in expected]
+def test_batch_128(race, models, size, threads):
+    contenders = against_pytorch(models[size], threads, encoded_drafts()[:640], 128)
+    work = f"Decoding, {size}, batch 128, {threads} thread(s)"
+    ours, theirs = race(work, contenders, len, "step", 4)
+    assert np.array_equal(ours[:300, :3], theirs[:300, :3])
 
 
-@pytest.mark.parametrize("who", ["factsum", "PyTorch"])
-def test_one_draft(race, models, who):
-    function = in_batches(decoder(who, models["bundled size"], 1), encoded_drafts()[:100], 1)
-    race("Decoding, one draft", who, function, steps, "step", 5)
+def test_one_draft(race, models):
+    contenders = against_pytorch(models["bundled size"], 1, encoded_drafts()[:100], 1)
+    race("Decoding, one draft", contenders, len, "step", 4)
 
 
-@pytest.mark.parametrize("threads", [2, 1])
-def test_threads(race, models, threads):
-    function = in_batches(
-        NativeDecoder(models["bundled size"], threads), encoded_drafts()[:1280], 128
-    )
-    race("Decoding, threads", f"{threads}", function, steps, "step")
+def test_threads(race, models):
+    tensors, drafts = models["bundled size"], encoded_drafts()[:1280]
+    contenders = {f"{n}": in_batches(NativeDecoder(tensors, n), drafts, 128) for n in (2, 1)}
+    race("Decoding, threads", contenders, len, "step")
 
 
-@pytest.mark.parametrize("times", [1, 10, 100])
 @pytest.mark.parametrize("grown", ["N", "M"])
-def test_growth(race, models, grown, times):
+def test_growth(race, models, grown):
     """Time for one step: flat in N, and linear in M."""
-    n, m = (times, 1) if grown == "N" else (1, times)
-    drafts = [
-        Encoded(d.draft[:-1] * n + d.draft[-1:], d.rows[:1] + d.rows[1:] * m)
-        for d in encoded_drafts()[:128]
-    ]
-    function = in_batches(NativeDecoder(models["bundled size"], 1), drafts, 128)
-    race(f"Decoding, growth in {grown}", f"{times}x", function, steps, "step", 3)
+    decoder, contenders = NativeDecoder(models["bundled size"], 1), {}
+    for times in (1, 10, 100):
+        n, m = (times, 1) if grown == "N" else (1, times)
+        drafts = [
+            Encoded(d.draft[:-1] * n + d.draft[-1:], d.rows[:1] + d.rows[1:] * m)
+            for d in encoded_drafts()[:128]
+        ]
+        contenders[f"{times}x"] = in_batches(decoder, drafts, 128)
+    race(f"Decoding, growth in {grown}", contenders, len, "step", 2)
 
 
 def best_seconds(function, rounds=7):
@@ -141,9 +133,10 @@ def test_share_of_the_matrix_product_rate(note, models, size):
     square = torch.rand(1536, 1536)
     peak = len(square) ** 3 / best_seconds(lambda: square @ square)
     drafts = encoded_drafts()[:640]
-    function = in_batches(NativeDecoder(models[size], 1), drafts, 128)
-    work = sum(multiply_adds(models[size], *pair) for pair in zip(drafts, function(), strict=True))
-    rate = work / best_seconds(function)
+    decoder = NativeDecoder(models[size], 1)
+    pairs = zip(drafts, decoder(drafts), strict=True)
+    work = sum(multiply_adds(models[size], *pair) for pair in pairs)
+    rate = work / best_seconds(in_batches(decoder, drafts, 128), 4)
     note(
         f"Decoding, {size}: {2e-9 * rate:.1f} GFLOPS a core, {rate / peak:.0%} of {2e-9 * peak:.1f}"
     )
@@ -170,7 +163,9 @@ def test_edit_batch(race, note):
         return time.perf_counter() - start - inside[-1], inside[-1]
 
     editor._decode._model = Timed()
-    python, native = race("edit_batch on raw text", "factsum", edit_all, len(drafts), "draft", 5)
+    ((python, native),) = race(
+        "edit_batch on raw text", {"factsum": edit_all}, len(drafts), "draft", 5
+    )
     note(
         f"edit_batch: {python / len(drafts) * 1e6:.0f} us a draft in Python, "
         f"{native / len(drafts) * 1e6:.0f} in the decoder"

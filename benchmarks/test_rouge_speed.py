@@ -1,3 +1,4 @@
+import functools
 import itertools
 import time
 
@@ -24,43 +25,33 @@ def pairs(records):
     return ["\n".join(r["text"][:3]) for r in records], ["\n".join(r["summary"]) for r in records]
 
 
-@pytest.mark.parametrize("who", ["factsum", "rouge-score-rs", "rouge-score"])
-def test_batch(race, pairs, who):
-    predictions, references = (side[: 100 if who == "rouge-score" else None] for side in pairs)
-    plain = rouge_score.rouge_scorer.RougeScorer(TYPES, True)
-    function = {
-        "factsum": lambda: factsum.rouge(predictions, references, threads=1),
-        "rouge-score-rs": lambda: rouge_score_rs.RougeScorer(TYPES, True).score_batch(
-            references, predictions
-        ),
-        "rouge-score": lambda: list(map(plain.score, references, predictions)),
-    }[who]
-    race("ROUGE, batch", who, function, len(predictions), "pair")
+def test_batch(race, pairs):
+    predictions, references = pairs
+    plain, rust = (m.RougeScorer(TYPES, True) for m in (rouge_score.rouge_scorer, rouge_score_rs))
+    contenders = {
+        "factsum": lambda: factsum.rouge(predictions, references, threads=1)["rouge1"].fmeasure,
+        "rouge-score-rs": lambda: rust.score_batch(references, predictions),
+        "rouge-score": lambda: list(map(plain.score, references[:50], predictions)),
+    }
+    race("ROUGE, batch", contenders, len, "pair")
 
 
-@pytest.mark.parametrize("who", ["factsum", "rouge-score-rs"])
-def test_drop_in(race, pairs, who):
-    scorer = (rouge_scorer if who == "factsum" else rouge_score_rs).RougeScorer(TYPES, True)
+def test_drop_in(race, pairs):
     predictions, references = (side[:1000] for side in pairs)
-    race(
-        "ROUGE, drop-in score()",
-        who,
-        lambda: list(map(scorer.score, references, predictions)),
-        1000,
-        "pair",
-    )
+    ours, rust = (module.RougeScorer(TYPES, True) for module in (rouge_scorer, rouge_score_rs))
+    contenders = {
+        "factsum": lambda: list(map(ours.score, references, predictions)),
+        "rouge-score-rs": lambda: list(map(rust.score, references, predictions)),
+    }
+    race("ROUGE, drop-in score()", contenders, len, "pair")
 
 
-@pytest.mark.parametrize("threads", [2, 1])
-def test_threads(race, pairs, threads):
-    race(
-        "ROUGE, threads",
-        f"{threads}",
-        lambda: factsum.rouge(*pairs, threads=threads),
-        len(pairs[0]),
-        "pair",
-        20,
-    )
+def on_threads(function, *arguments, **options):
+    return {f"{n}": functools.partial(function, *arguments, threads=n, **options) for n in (2, 1)}
+
+
+def test_threads(race, pairs):
+    race("ROUGE, threads", on_threads(factsum.rouge, *pairs), len(pairs[0]), "pair", 60)
 
 
 def peer_candidates(record, among):
@@ -75,26 +66,26 @@ def peer_candidates(record, among):
     return sorted(zip(means, sets, strict=True), reverse=True)
 
 
-def our_candidates(record, among):
-    return factsum.candidates(record["text"], record["summary"], among=among, threads=1)
-
-
-@pytest.mark.parametrize("who", ["factsum", "rouge-score-rs"])
 @pytest.mark.parametrize("work", ["all", "the paper's 20"])
-def test_candidates(race, records, work, who):
+def test_candidates(race, records, work):
     among, count = (None, 12) if work == "all" else ([0, 1, 2, 3, 4], 300)
     chosen = [record for record in records if len(record["text"]) >= 5][:count]
-    score = our_candidates if who == "factsum" else peer_candidates
-    found = race(
+    sides = [record["text"] for record in chosen], [record["summary"] for record in chosen]
+    contenders = {
+        "factsum": lambda: factsum.candidates_batch(*sides, among=[among] * count, threads=1),
+        "factsum, a call an article": lambda: [
+            factsum.candidates(*pair, among=among, threads=1) for pair in zip(*sides, strict=True)
+        ],
+        "rouge-score-rs": lambda: [peer_candidates(record, among) for record in chosen],
+    }
+    ours, _, theirs = race(
         f"Candidates, {work}",
-        who,
-        lambda: [score(record, among) for record in chosen],
+        contenders,
         lambda lists: sum(map(len, lists)),
         "candidate",
-        3 if who != "factsum" else 20,
+        4 if work == "all" else 12,
     )
-    best = found[0].scores[0] if who == "factsum" else found[0][0][0]
-    assert best == pytest.approx(our_candidates(chosen[0], among).scores[0])
+    assert ours[0].scores[0] == pytest.approx(theirs[0][0][0])
 
 
 @pytest.fixture(scope="module")
@@ -102,14 +93,10 @@ def papers():
     return [record for record in summarization("pubmed.valid") if len(record["text"]) >= 100]
 
 
-@pytest.mark.parametrize("threads", [2, 1])
-def test_candidate_threads(race, papers, threads):
+def test_candidate_threads(race, papers):
     sentences, reference = papers[0]["text"][:100], papers[0]["summary"]
-
-    def best_hundred():
-        return factsum.candidates(sentences, reference, sizes=[4], top=100, threads=threads)
-
-    race("Candidates, threads", f"{threads}", best_hundred, 3_921_225, "candidate")
+    contenders = on_threads(factsum.candidates, sentences, reference, sizes=[4], top=100)
+    race("Candidates, threads", contenders, 3_921_225, "candidate")
 
 
 def test_exact_oracle(race, note, papers):
@@ -122,7 +109,7 @@ def test_exact_oracle(race, note, papers):
             seconds[index] = time.perf_counter() - start
             assert best.optimal
 
-    race("Exact oracle, 6 of 100", "factsum", solve_all, len(papers), "paper", 2)
+    race("Exact oracle, 6 of 100", {"factsum": solve_all}, len(papers), "paper", 2)
     note(
         f"Exact oracle: {len(papers)} papers proved; the slowest took {max(seconds.values()):.3f} s"
     )

@@ -28,34 +28,18 @@ def articles():
     return [record["text"] for record in summarization("cnndm_cased.train")[:200]]
 
 
-@pytest.mark.parametrize("who", ["factsum", "sumy LexRank"])
-def test_raw_articles(race, articles, who):
+def test_raw_articles(race, articles):
     summarizer, lexrank = factsum.Summarizer.load(threads=1), LexRankSummarizer(Stemmer("english"))
     lexrank.stop_words = get_stop_words("english")
-    function = {
+    contenders = {
         "factsum": lambda: summarizer.summarize_batch(articles, sentences=3),
         "sumy LexRank": lambda: [
             lexrank(PlaintextParser(text, FastTokenizer()).document, 3) for text in articles
         ],
-    }[who]
-    race(
-        "Summaries of raw articles",
-        who,
-        function,
-        len(articles),
-        "article",
-        10 if who == "factsum" else 2,
-    )
+    }
+    race("Summaries of raw articles", contenders, len, "article", 4)
 
 
-@pytest.mark.parametrize("threads", [2, 1])
-def test_threads(race, articles, threads):
-    summarizer = factsum.Summarizer.load(threads=threads)
-    race(
-        "Summaries, threads",
-        f"{threads}",
-        lambda: summarizer.summarize_batch(articles),
-        len(articles),
-        "article",
-        10,
-    )
+def test_threads(race, articles):
+    contenders = {f"{n}": factsum.Summarizer.load(threads=n).summarize_batch for n in (2, 1)}
+    race("Summaries, threads", contenders, len, "article", 10, lambda: [articles])
