@@ -74,7 +74,14 @@ void bind_scorer(py::module_& module) {
                                return py::array_t<float>({f.chances.size() / 2, std::size_t{2}},
                                                          f.chances.data());
                              })
-      .def_property_readonly("word_offsets", [](const Forecast& f) { return f.grams.offsets; });
+      .def_property_readonly("word_offsets", [](const Forecast& f) { return f.grams.offsets; })
+      .def_property_readonly("stems", [](const Forecast& f) { return f.grams.stems; })
+      .def("revised",
+           [](const Forecast& f, std::vector<float> sentences, std::vector<float> chances) {
+             if (sentences.size() != f.sentences.size() || chances.size() != f.chances.size())
+               throw std::invalid_argument("the chances do not fit the document");
+             return Forecast{f.grams, std::move(sentences), std::move(chances), f.length};
+           });
   py::class_<Network>(module, "ScorerModel")
       .def(py::init([](const py::dict& tensors, const std::vector<std::string>& pieces) {
         return std::make_unique<Network>(nn::select_kernels(), Tensors(tensors).weights(), pieces);
@@ -82,10 +89,11 @@ void bind_scorer(py::module_& module) {
       .def("forecast", &forecast);
   py::class_<Request>(module, "Request")
       .def(py::init<std::vector<std::int32_t>, std::vector<std::int64_t>, std::vector<std::int64_t>,
-                    std::int64_t, std::int64_t, std::int32_t, std::int32_t, double, double>(),
+                    std::int64_t, std::int64_t, std::int32_t, std::int32_t, double, double,
+                    std::vector<std::int32_t>>(),
            py::arg("pool"), py::arg("words"), py::arg("chars"), py::arg("max_words"),
            py::arg("max_chars"), py::arg("fewest"), py::arg("most"), py::arg("reference_length"),
-           py::arg("salience_weight"));
+           py::arg("salience_weight"), py::arg("pinned") = py::tuple());
   module.def("match", &match);
 }
 

@@ -15,17 +15,22 @@ Network::Network(const nn::Kernels& kernels, const nn::Weights& weights,
                  const std::vector<std::string>& pieces)
     : kernels_(kernels),
       pieces_(pieces),
-      embedding_(weights.matrix("embedding.weight").copy()),
       hidden_(weights.matrix("input.weight").rows),
       head_(weights.matrix("word_key.weight").rows),
       recurrent_(kernels, weights, "recurrent", hidden_) {
-  if (embedding_.rows() != pieces.size()) {
+  const nn::View vectors = weights.matrix("embedding.weight");
+  if (vectors.rows != pieces.size()) {
     throw std::invalid_argument("the vocabulary has " + std::to_string(pieces.size()) +
-                                " entries, but the weights have " +
-                                std::to_string(embedding_.rows()));
+                                " entries, but the weights have " + std::to_string(vectors.rows));
   }
   const std::size_t states = recurrent_.outputs();
-  input_ = {kernels, weights, "input", embedding_.columns() + kFeatures, hidden_};
+  // The input layer is linear, so its share of each piece's vector is worked out here, once.
+  const nn::View input = weights.matrix("input.weight", hidden_, vectors.columns + kFeatures);
+  embedding_.reshape(vectors.rows, hidden_);
+  nn::Linear(kernels, {input.slice(0, vectors.columns)})(vectors.data, vectors.stride, vectors.rows,
+                                                         embedding_[0], hidden_);
+  input_ = {
+      kernels, {input.slice(vectors.columns, kFeatures)}, {weights.vector("input.bias", hidden_)}};
   convolution_ = {kernels, weights, "convolution", 3 * hidden_, hidden_};
   sentence_ = {kernels, weights, "sentence", hidden_ + 2 * states, hidden_};
   salience_ = {kernels, weights, "salience", hidden_, 1};
@@ -57,7 +62,7 @@ class Network::Pass {
   // Fills keys_ with a row for each word, and means_ with one for each sentence.
   void read_words() {
     const Grams& grams = document_.grams;
-    const std::size_t words = grams.stems.size(), width = n_.embedding_.columns(), h = n_.hidden_;
+    const std::size_t words = grams.stems.size(), h = n_.hidden_;
     keys_.reshape(words, n_.head_);
     means_.zero(grams.sentences(), h);
     for (std::size_t first = 0, s = 0; first < words; first += kBlockWords) {
@@ -65,17 +70,15 @@ class Network::Pass {
       // The convolution needs a word on either side of the block, or zeros at the document's ends.
       const std::size_t count = std::min(kBlockWords, words - first);
       const std::size_t from = first - (first > 0), to = std::min(first + count + 1, words);
-      inputs_.zero(to - from, width + kFeatures);
-      for (std::size_t i = from; i < to; ++i) {
-        const auto pieces = document_.pieces[i];
-        for (const auto id : pieces)
-          k_.add(inputs_[i - from], n_.embedding_[id], 1.f / pieces.size(), width);
-        std::copy_n(document_.features[i], kFeatures, inputs_[i - from] + width);
-      }
       lower_.reshape(count + 2, h);
       std::fill_n(lower_[0], h, 0.f);
       std::fill_n(lower_[count + 1], h, 0.f);
-      n_.input_(inputs_[0], inputs_.columns(), to - from, lower_[first == 0], h);
+      n_.input_(document_.features[from], kFeatures, to - from, lower_[first == 0], h);
+      for (std::size_t i = from; i < to; ++i) {
+        const auto pieces = document_.pieces[i];
+        for (const auto id : pieces)
+          k_.add(lower_[i + 1 - first], n_.embedding_[id], 1.f / pieces.size(), h);
+      }
       k_.relu(lower_[0], lower_.size());
       upper_.reshape(count, h);
       n_.convolution_(lower_[0], h, count, upper_[0], h);

@@ -20,7 +20,9 @@ class Expectation {
   Expectation(const Forecast& forecast, const Request& request)
       : forecast_(forecast),
         request_(request),
-        best_(forecast.grams.stem_count + forecast.grams.bigram_count) {}
+        best_(forecast.grams.stem_count + forecast.grams.bigram_count) {
+    for (const std::int32_t sentence : request.pinned) add(sentence, totals_[0]);
+  }
 
   // Returns false if the set would not fit.
   bool extend(std::size_t depth, std::int32_t item) {
@@ -29,23 +31,7 @@ class Expectation {
     totals.words += request_.words[item];
     totals.chars += request_.chars[item];
     if (totals.words > request_.max_words || totals.chars > request_.max_chars) return false;
-
-    const Grams& grams = forecast_.grams;
-    const std::int32_t sentence = request_.pool[item];
-    const auto raise = [&](std::int32_t gram, float chance, double& hits) {
-      if (chance <= best_[gram]) return;
-      undo_.push_back({gram, best_[gram]});
-      hits += double(chance) - best_[gram];
-      best_[gram] = chance;
-    };
-    for (auto i = grams.offsets[sentence]; i < grams.offsets[sentence + 1]; ++i) {
-      raise(grams.stems[i], forecast_.chances[2 * i], totals.hits);
-      if (grams.bigrams[i] >= 0)
-        raise(grams.stem_count + grams.bigrams[i], forecast_.chances[2 * i + 1], totals.hits);
-    }
-    totals.length += grams.length(sentence);
-    totals.salience += forecast_.sentences[sentence];
-    totals.undo = undo_.size();
+    add(request_.pool[item], totals);
     totals_.push_back(totals);
     return true;
   }
@@ -65,7 +51,8 @@ class Expectation {
   double denominator() const { return totals_.back().length + request_.reference_length; }
 
   double score() const {
-    const double salience = totals_.back().salience / double(totals_.size() - 1);
+    const double salience =
+        totals_.back().salience / double(totals_.size() - 1 + request_.pinned.size());
     return 2 * hits() / denominator() + request_.salience_weight * salience;
   }
 
@@ -79,6 +66,24 @@ class Expectation {
     std::int32_t gram;
     float chance;
   };
+
+  void add(std::int32_t sentence, Totals& totals) {
+    const Grams& grams = forecast_.grams;
+    const auto raise = [&](std::int32_t gram, float chance, double& hits) {
+      if (chance <= best_[gram]) return;
+      undo_.push_back({gram, best_[gram]});
+      hits += double(chance) - best_[gram];
+      best_[gram] = chance;
+    };
+    for (auto i = grams.offsets[sentence]; i < grams.offsets[sentence + 1]; ++i) {
+      raise(grams.stems[i], forecast_.chances[2 * i], totals.hits);
+      if (grams.bigrams[i] >= 0)
+        raise(grams.stem_count + grams.bigrams[i], forecast_.chances[2 * i + 1], totals.hits);
+    }
+    totals.length += grams.length(sentence);
+    totals.salience += forecast_.sentences[sentence];
+    totals.undo = undo_.size();
+  }
 
   const Forecast& forecast_;
   const Request& request_;
@@ -111,6 +116,7 @@ class Search {
         fewest_(std::min(request.fewest, most_)) {}
 
   Choice run() {
+    if (fewest_ == 0) best_.score = set_.score();
     std::vector<std::int32_t> sizes(most_);
     std::iota(sizes.begin(), sizes.end(), 1);
     if (count_sets(count_, sizes) <= kMostSets) {
@@ -211,8 +217,10 @@ std::vector<std::int32_t> best_overlap(const Forecast& forecast, const Request& 
     return s >= 0 && std::size_t(s) < forecast.sentences.size();
   };
   if (!std::ranges::all_of(request.pool, exists) || request.words.size() != request.pool.size() ||
-      request.chars.size() != request.pool.size() || request.fewest < 1 || request.most < 1 ||
-      request.max_words < 1 || request.max_chars < 1 || !(request.reference_length > 0)) {
+      request.chars.size() != request.pool.size() ||
+      request.fewest < (request.pinned.empty() ? 1 : 0) ||
+      !std::ranges::all_of(request.pinned, exists) || request.most < 1 || request.max_words < 0 ||
+      request.max_chars < 0 || !(request.reference_length > 0)) {
     throw std::invalid_argument("the request does not fit the document");
   }
   std::vector<std::int32_t> members = Search(forecast, request, job).run().members;

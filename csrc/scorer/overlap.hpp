@@ -13,12 +13,13 @@ struct Request {
   std::int64_t max_words, max_chars;       // for the whole set
   std::int32_t fewest, most;               // sentences
   double reference_length;
-  double salience_weight;  // of the set's mean sentence probability, added to its score
+  double salience_weight;            // of the set's mean sentence probability, added to its score
+  std::vector<std::int32_t> pinned;  // sentences that every set starts from, beside all the above
 };
 
 // The best set that fits, in the pool's order. All sets are tried when they are few; otherwise
 // the set is grown greedily and improved by swaps. If no set of `fewest` sentences fits, it
-// returns a smaller one, which is empty only if no sentence fits.
+// returns a smaller one, which is empty only if no sentence fits or `fewest` is 0.
 std::vector<std::int32_t> best_overlap(const Forecast& forecast, const Request& request, Job& job);
 
 }  // namespace factsum::scorer

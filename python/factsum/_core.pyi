@@ -75,6 +75,9 @@ class Forecast:
     def chances(self) -> NDArray[np.float32]: ...
     @property
     def word_offsets(self) -> list[int]: ...
+    @property
+    def stems(self) -> list[int]: ...
+    def revised(self, sentences: Sequence[float], chances: Sequence[float], /) -> Forecast: ...
 
 @final
 class ScorerModel:
@@ -94,6 +97,7 @@ class Request:
         most: int,
         reference_length: float,
         salience_weight: float,
+        pinned: Sequence[int] = (),
     ) -> None: ...
 
 def match(

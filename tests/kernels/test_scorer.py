@@ -7,7 +7,8 @@ import torch
 
 import factsum
 from factsum import _core
-from factsum.summarization.training.data import Pair, collate, make_examples
+from factsum.summarization.corpus import Article
+from factsum.summarization.training.data import collate, make_examples
 from factsum.summarization.training.network import Network
 from factsum.text.words import fold
 from factsum.training.loop import stored_tensors
@@ -39,7 +40,9 @@ def document(seed, sentences):
 
 
 def example(sentences, summary=("x",)):
-    return make_examples([Pair(sentences, list(summary))], _core.Pieces(PIECES))[0]
+    return make_examples(
+        [Article.of("", {"text": sentences, "summary": list(summary)})], _core.Pieces(PIECES)
+    )[0]
 
 
 def test_native_equals_torch(isa, tensors):
@@ -100,6 +103,20 @@ def test_the_matcher_equals_brute_force(tensors, seed, cap):
         c: expected_score(forecast, stems, c, 40, 0.1)
         for c in sets
         if sum(words[s] for s in c) <= cap
+    }
+    (chosen,) = _core.match((forecast,), [request], 1)
+    assert scores[tuple(chosen)] == pytest.approx(max(scores.values()))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_pinned_sentences_count_towards_every_set(tensors, seed):
+    sentences, pool, pinned = document(seed, 9), [0, 2, 3, 5, 6], [8, 1]
+    (forecast,) = _core.ScorerModel(tensors, PIECES).forecast([sentences], 1)
+    request = _core.Request(pool, [1] * 5, [1] * 5, NO_CAP, NO_CAP, 0, 2, 40, 0.1, pinned)
+    scores = {
+        c: expected_score(forecast, forecast.stems, [*c, *pinned], 40, 0.1)
+        for size in (0, 1, 2)
+        for c in itertools.combinations(pool, size)
     }
     (chosen,) = _core.match((forecast,), [request], 1)
     assert scores[tuple(chosen)] == pytest.approx(max(scores.values()))

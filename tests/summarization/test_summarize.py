@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -144,3 +146,56 @@ def test_it_is_well_ahead_of_lead_3():
         for texts in ([s.text for s in summaries], [record["text"][:3] for record in records])
     )
     assert 100 * (ours.mean() - lead.mean()) > 3
+
+
+def test_a_near_repeat_is_picked_once(article):
+    lead = factsum.split_sentences(article)[1].text
+    variants = [
+        lead.upper(),
+        lead.replace(" ", ", ", 1),
+        f"Update: {lead}",
+        lead.replace("May", "June"),
+    ]
+    summary = factsum.summarize(f"{article}\n\n{' '.join(variants)}", sentences=8)
+    assert summary.text.casefold().count(lead[20:45].casefold()) == 1
+    assert len(factsum.summarize([lead, *variants], sentences=3).indices) == 3
+
+
+def test_repeats_are_found_far_apart_in_a_long_text():
+    chance = random.Random(0)
+    words = [f"word{n}" for n in range(3000)]
+    originals = [chance.sample(words, 14) for _ in range(400)]
+    copies = [[*own[:5], "another", *own[6:]] for own in originals[:100]]
+    summary = factsum.summarize([" ".join(own) + "." for own in originals + copies], sentences=400)
+    assert sorted(index % 400 for index in summary.indices) == list(range(400))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "By Ines Harrow.",
+        "By Ines Harrow and Tom de Wit, Saltmere correspondent.",
+        "(Reporting by Ines Harrow; editing by Tom de Wit.)",
+        "Updated 3 May 2024 at 10:15 a.m.",
+        "Photo: Saltmere Council.",
+        "© 2024 Saltmere Gazette, all rights reserved.",
+    ],
+)
+def test_a_byline_is_no_sentence(line):
+    body = ["By 2030, the ferry will run daily.", "Published figures show a loss."]
+    assert factsum.summarize("\n\n".join([line, *body]), sentences=2).text == " ".join(body)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "Die Fähre fährt ab dem 3. Mai wieder. Sie bietet z. B. Platz für Räder. Der Rat zahlt. Alle freuen sich."),
+        ("hi", "नाव मई में फिर चलेगी। इसमें साठ लोग बैठ सकते हैं। परिषद खर्च उठाएगी। लोग खुश हैं।"),
+        ("zh", "渡轮五月恢复运营。它可载六十人。议会承担费用。居民很高兴。"),
+    ],
+)  # fmt: skip
+def test_other_languages_get_the_right_length(language, text):
+    for options in ({"language": language}, {}):
+        summary = factsum.summarize(text, sentences=2, **options)
+        assert len(summary.indices) == 2 and all(s.text in text for s in summary.sentences)
+    assert len(factsum.summarize(text, ratio=1, language=language).indices) == 4

@@ -20,6 +20,11 @@ def summarize(
     ratio: Annotated[
         float | None, typer.Option(help="This share of the sentences, up to 1.")
     ] = None,
+    pin: Annotated[
+        list[str] | None,
+        typer.Option(help="Always take this sentence number (from 0), or those with this phrase."),
+    ] = None,
+    exclude: Annotated[list[str] | None, typer.Option(help="Never take it, or them.")] = None,
     language: Annotated[str, typer.Option(help="For sentence splitting.")] = "en",
     model: Model = "small",
     as_json: Json = False,
@@ -35,6 +40,8 @@ def summarize(
         max_words=max_words,
         max_chars=max_chars,
         ratio=ratio,
+        pin=_wishes(pin),
+        exclude=_wishes(exclude),
         language=language,
     )
     if not summary.scores:
@@ -43,3 +50,7 @@ def summarize(
         print_json(dataclasses.asdict(summary))
     elif summary.text:
         print(summary.text)
+
+
+def _wishes(items: list[str] | None) -> list[int | str]:
+    return [int(item) if item.isdecimal() else item for item in items or ()]

@@ -62,6 +62,34 @@ def summarizer(
 
 
 @app.command()
+def head(
+    files: Annotated[list[Path], typer.Argument(help='JSONL files of {"text", "summary"}.')],
+    valid: Valid,
+    output: Output,
+    encoder: EncoderName = "facebook/bart-large-cnn",
+    cache: Annotated[
+        Path | None, typer.Option(help="A folder that keeps the encoder's states between runs.")
+    ] = None,
+    epochs: Epochs = 4,
+    learning_rate: Rate = 0.001,
+    batch_size: BatchSize = 4,
+    seed: Seed = 0,
+    device: Device = "cpu",
+    threads: Threads = None,
+    resume: Resume = False,
+) -> None:
+    """Fit a model like large: a head on a frozen encoder, over the small summarizer."""
+    require_torch("training", "transformers")
+    from factsum.summarization.training.head import train_head
+    from factsum.training.loop import Run
+
+    run = Run(
+        output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume, device
+    )
+    train_head(files, valid, run, encoder=encoder, cache=cache)
+
+
+@app.command()
 def extractor(
     files: Labelled,
     valid: Valid,

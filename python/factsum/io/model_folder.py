@@ -20,7 +20,7 @@ from factsum.io.jsonl import parse_json
 FORMAT_VERSION = 1
 CONFIG, VOCABULARY, WEIGHTS = "config.json", "vocabulary.txt", "weights.safetensors"
 TOKENIZER = "tokenizer.json"  # a transformer's vocabulary
-EXTRACTOR = "extractor"  # the folder of the model that prunes for a Siamese matcher
+EXTRACTOR = "extractor"  # the folder of the model that prunes for a matcher
 _BUNDLED = Path(__file__).parent.parent / "models"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -50,8 +50,9 @@ class StoredModel:
             (WEIGHTS, safetensors.numpy.save(halves)),
             (CONFIG, (json.dumps(config, indent=1, ensure_ascii=False) + "\n").encode()),
         ):
-            with writing(Path(folder, name)) as file:
-                file.write(content)
+            if content:
+                with writing(Path(folder, name)) as file:
+                    file.write(content)
 
 
 def bundled_models(kind: str) -> list[str]:
@@ -87,14 +88,14 @@ def _read(file: Callable[[str], Path], kind: str, outermost: bool = True) -> Sto
     config = _read_config(path := file(CONFIG))
     _check_config(config, path.parent, kind)
     del config["format_version"], config["kind"]
-    words = _read_words(file(TOKENIZER if "encoder" in config else VOCABULARY))
-    tensors = _read_tensors(file(WEIGHTS))
-    if "encoder" not in config:
-        return StoredModel(kind, config, words.splitlines(), tensors)
-    extractor = None
-    if config.get("architecture") == "siamese" and outermost:
+    vocabulary, tokenizer, extractor = [], None, None
+    if "encoder" in config:
+        tokenizer = _read_words(file(TOKENIZER))
+    elif "frozen_encoder" not in config:
+        vocabulary = _read_words(file(VOCABULARY)).splitlines()
+    if config.get("architecture") in ("siamese", "frozen-overlap") and outermost:
         extractor = _read(lambda name: file(f"{EXTRACTOR}/{name}"), kind, outermost=False)
-    return StoredModel(kind, config, [], tensors, words, extractor)
+    return StoredModel(kind, config, vocabulary, _read_tensors(file(WEIGHTS)), tokenizer, extractor)
 
 
 def _read_tensors(path: Path) -> Tensors:
@@ -126,7 +127,8 @@ def _locate(model: PathLike, kind: str) -> Callable[[str], Path]:
     if not isinstance(model, str | os.PathLike):
         raise ModelError(f"model must be a name or a path, not {type(model).__name__}")
     if model in bundled_models(kind):
-        return (_BUNDLED / f"{kind}-{model}").joinpath
+        own, small = _BUNDLED / f"{kind}-{model}", _BUNDLED / f"{kind}-small"
+        return lambda name: (small if name.startswith(EXTRACTOR) else own) / Path(name).name
     if Path(model).is_dir():
         return Path(model).joinpath
     # "runs/typo" is a mistyped folder, not a hub id, when "runs" exists.

@@ -41,14 +41,6 @@ class Limits:
     def capped(self) -> bool:
         return self.max_words is not None or self.max_chars is not None
 
-    def allow(self, words: int, chars: int) -> bool:
-        return words <= (self.max_words or words) and chars <= (self.max_chars or chars)
-
-    def share(self, words: int, chars: int) -> float:
-        """How much of the tighter cap a sentence takes, with the space that follows it."""
-        by_words = words / self.max_words if self.max_words else 0
-        return max(by_words, (chars + 1) / (self.max_chars + 1) if self.max_chars else 0)
-
     def describe_caps(self) -> str:
         caps = ((self.max_words, "words"), (self.max_chars, "characters"))
         return " and ".join(f"{cap} {unit}" for cap, unit in caps if cap is not None)

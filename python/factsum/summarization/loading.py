@@ -45,16 +45,19 @@ def build_model(stored: StoredModel, device: str) -> Model:
     if architecture == "overlap":
         require_cpu("the small network", device)
         return OverlapModel(stored)
-    if architecture not in ("bertext", "siamese"):
+    if architecture not in ("bertext", "siamese", "frozen-overlap"):
         raise ModelError(f"unknown summarizer architecture {architecture!r}; upgrade factsum")
     require_torch(f"a {architecture} model", "transformers")
     from factsum.summarization.transformer.bertext import BertExt
+    from factsum.summarization.transformer.frozen import FrozenOverlap
     from factsum.summarization.transformer.siamese import Siamese
 
     if architecture == "bertext":
         return BertExt.from_stored(stored, device)
     if stored.extractor is None:
         raise ModelError("it names no extractor")
+    if architecture == "frozen-overlap":
+        return FrozenOverlap.from_stored(stored, OverlapModel(stored.extractor), device)
     return Siamese.from_stored(stored, build_extractor(stored.extractor, device), device)
 
 

@@ -1,17 +1,14 @@
-"""Which sentences, and which set sizes, the matcher chooses from.
-
-When rules collide, the word and character caps win, then the count asked for, then the avoidance
-of repeats, headings and code.
-"""
+"""Which sentences, and which set sizes, the overlap matcher chooses from."""
 
 import heapq
 import itertools
 import math
+from typing import NamedTuple
 
 from factsum import _core
 from factsum.summarization.limits import Limits
+from factsum.summarization.room import Room
 from factsum.summarization.source import Source
-from factsum.text.words import count_words
 
 # Chosen on validation data.
 SPARE = 6  # sentences in the pool beyond the largest set
@@ -19,56 +16,49 @@ SALIENCE_WEIGHT = 0.05  # of a set's mean sentence score, beside its expected RO
 LENGTH_FACTOR = 1.1  # on the predicted length of the reference
 
 _SHORT_SENTENCE = 16  # words; a reference holds at most its length over this many sentences
-_NO_CAP = 2**60
 
 
-def make_request(
-    source: Source, scores: list[float], expected_length: float, limits: Limits
-) -> _core.Request | None:
-    """None if no sentence fits."""
-    texts = source.texts
-    ranked = source.written()
-    count = limits.count(len(ranked))
-    length = LENGTH_FACTOR * expected_length
-    max_words = min(limits.max_words or _NO_CAP, _NO_CAP)
-    max_chars = min(limits.max_chars or _NO_CAP, _NO_CAP) + 1  # each sentence pays for a space
-    capped = limits.capped
-    if capped:
-        words = {i: count_words(texts[i]) for i in ranked}
-        shares = {i: max(words[i] / max_words, (len(texts[i]) + 1) / max_chars) for i in ranked}
-        if count is None and ranked:  # a generous cap asks for a longer summary
-            length = max(length, sum(words.values()) / max(2.0, sum(shares.values())))
-        ranked = [i for i in ranked if shares[i] <= 1]
-    if not ranked:
-        return None
-    ranked.sort(key=scores.__getitem__, reverse=True)
+class Pool(NamedTuple):
+    sentences: list[int]  # ascending, without the pinned ones
+    request: _core.Request | None  # None if there is nothing to choose
 
-    most = count or max(3, math.ceil(length / _SHORT_SENTENCE))
-    size = (most + max(SPARE, most)) * (2 if capped else 1)
+
+def prune(source: Source, forecast: _core.Forecast, limits: Limits) -> Pool:
+    room = Room(source, limits)
+    count, pins, ranked = room.count, len(source.pinned), room.ranked(forecast.sentences)
+    if not ranked or count == 0:
+        return Pool([], None)
+    length = LENGTH_FACTOR * forecast.length
+    if limits.capped and count is None:  # a generous cap asks for a longer summary
+        length = max(length, room.words_asked_for())
+
+    most = count or max(1, max(3, math.ceil(length / _SHORT_SENTENCE)) - pins)
+    size = (most + max(SPARE, most)) * (2 if limits.capped else 1)
     pool = list(itertools.islice(source.proper(ranked), size))
-    if len(pool) < (count or 1):
+    if (lacking := (count or int(not pins)) - len(pool)) > 0:
         taken = set(pool)
-        pool += itertools.islice((i for i in ranked if i not in taken), (count or 1) - len(pool))
-    if capped and count:  # only the shortest sentences may make up the count
+        pool += itertools.islice((index for index in ranked if index not in taken), lacking)
+    if limits.capped and count:  # only the shortest sentences may make up the count
         for choice in (list(source.proper(ranked)), ranked):
-            shortest = heapq.nsmallest(count, choice, key=shares.__getitem__)
+            shortest = heapq.nsmallest(count, choice, key=room.share)
             pool = list({*pool, *shortest})
-            if len(shortest) == count and _fit(shortest, source, max_words, max_chars):
+            if len(shortest) == count and room.holds(shortest):
                 break
+    if not pool:
+        return Pool([], None)
     pool.sort()
-    return _core.Request(
+    words, chars = zip(*map(room.cost, pool), strict=True)
+    fewest = count or max(0, (1 if limits.capped else 2) - pins)
+    request = _core.Request(
         pool,
-        [words[i] for i in pool] if capped else [0] * len(pool),
-        [len(texts[i]) + 1 for i in pool],
-        max_words,
-        max_chars,
-        count or (1 if capped else 2),
+        words,
+        chars,
+        room.words,
+        room.chars,
+        fewest,
         most,
         length,
         SALIENCE_WEIGHT,
+        source.pinned,
     )
-
-
-def _fit(indices: list[int], source: Source, max_words: int, max_chars: int) -> bool:
-    texts = [source.texts[index] for index in indices]
-    return sum(map(count_words, texts)) <= max_words and sum(len(t) + 1 for t in texts) <= max_chars
+    return Pool(pool, request)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from factsum._arguments import as_strings
 from factsum.errors import InputError
-from factsum.text.layout import LIST_MARKER, Kind, is_finished
+from factsum.summarization.repeats import Wordings
+from factsum.text.layout import LIST_MARKER, Kind, is_byline, is_finished
 from factsum.text.sentences import Sentence, spans
 
 _LONGEST_HEADING = 100  # characters
@@ -18,6 +19,8 @@ class Source:
     texts: Sequence[str]
     starts: list[int]
     kinds: list[Kind] | None  # None if the caller did the splitting
+    pinned: tuple[int, ...] = ()  # they fit the caps
+    excluded: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, name: str, text: object, language: str) -> "Source":
@@ -46,20 +49,18 @@ class Source:
         return [index for index, text in enumerate(self.texts) if text and not text.isspace()]
 
     def proper(self, ranked: Iterable[int]) -> Iterator[int]:
-        """The real sentences among `ranked`, each wording once."""
-        seen = set()
-        for index in ranked:
-            wording = " ".join(self.texts[index].casefold().split())
-            if wording not in seen and self.is_sentence(index):
-                seen.add(wording)
-                yield index
+        """The real sentences among `ranked` that repeat no earlier or pinned one."""
+        wordings = Wordings()
+        for index in self.pinned:
+            wordings.admit(self.texts[index])
+        return (i for i in ranked if self.is_sentence(i) and wordings.admit(self.texts[i]))
 
     def is_sentence(self, index: int) -> bool:
         """False for headings, bylines, code, and stray marks or numbers."""
         text = self.texts[index]
-        if not _LETTER.search(text):
+        if not _LETTER.search(text) or is_byline(text):
             return False
         if self.kinds is None:
-            return True
+            return not text.startswith(("# ", "## ", "### ", "```"))
         whole = len(text) > _LONGEST_HEADING or is_finished(text) or LIST_MARKER.match(text)
         return self.kinds[index] is Kind.PROSE and bool(whole)

@@ -14,6 +14,7 @@ from factsum.summarization.limits import Limits
 from factsum.summarization.loading import open_model
 from factsum.summarization.source import Source
 from factsum.summarization.stages import Model
+from factsum.summarization.wishes import Wishes
 from factsum.text.sentences import Sentence
 
 _MOST_AT_ONCE = 128  # documents in a chunk; they share the look-ups of their words
@@ -57,18 +58,23 @@ class Summarizer:
         max_words: int | None = None,
         max_chars: int | None = None,
         ratio: float | None = None,
+        pin: Iterable[int | str] = (),
+        exclude: Iterable[int | str] = (),
         language: str = "en",
     ) -> list[Summary]:
         """One summary for each text, in order. The options are those of `factsum.summarize`."""
-        limits = Limits(sentences, max_words, max_chars, ratio)
+        limits, wishes = Limits(sentences, max_words, max_chars, ratio), Wishes.of(pin, exclude)
         texts = as_tuple("texts", texts)
         size = max(1, min(_MOST_AT_ONCE, len(texts) // (4 * self._threads)))
 
+        notes: dict[int, list[str]] = {}
+
         def summarize_from(first: int) -> list[Summary]:
-            sources = [
-                Source.of(f"texts[{index}]" if len(texts) > 1 else "text", text, language)
-                for index, text in enumerate(texts[first : first + size], first)
-            ]
+            sources = []
+            for index, text in enumerate(texts[first : first + size], first):
+                name = f"texts[{index}]" if len(texts) > 1 else "text"
+                source, notes[index] = wishes.apply(Source.of(name, text, language), limits, name)
+                sources.append(source)
             return self._summarize(sources, limits, self._threads // workers)
 
         # Whole chunks go to threads, so that one splits sentences while the others run natively.
@@ -78,11 +84,11 @@ class Summarizer:
             chunks = (pool.map if workers > 1 else map)(summarize_from, firsts)
             summaries = [summary for chunk in chunks for summary in chunk]
         for index, summary in enumerate(summaries):
-            if summary.scores and not summary.indices and "".join(texts[index]).strip():
+            if limits.capped and not summary.indices and "".join(texts[index]).strip():
                 place = f" of texts[{index}]" if len(texts) > 1 else ""
-                message = (
-                    f"no sentence fits in {limits.describe_caps()}, so the summary{place} is empty"
-                )
+                caps = limits.describe_caps()
+                notes[index].append(f"no sentence fits in {caps}, so the summary{place} is empty")
+            for message in notes[index]:
                 warnings.warn(message, FactsumWarning, stacklevel=2)
         return summaries
 
@@ -106,6 +112,8 @@ def summarize(
     max_words: int | None = None,
     max_chars: int | None = None,
     ratio: float | None = None,
+    pin: Iterable[int | str] = (),
+    exclude: Iterable[int | str] = (),
     model: PathLike = "small",
     language: str = "en",
 ) -> Summary:
@@ -113,7 +121,8 @@ def summarize(
 
     `sentences` asks for exactly that many, and `ratio` for that share of them. `max_words` and
     `max_chars` are never exceeded, and win over the count. With no limit the model chooses the
-    length. `language` guides the sentence splitting.
+    length. `pin` and `exclude` hold sentence numbers, or phrases that stand for every sentence
+    that has them; pinned sentences win over the count. `language` guides the sentence splitting.
     """
     bundled = isinstance(model, str) and model in bundled_models("summarizer")
     summarizer = _load_bundled(str(model)) if bundled else Summarizer.load(model)
@@ -123,5 +132,7 @@ def summarize(
         max_words=max_words,
         max_chars=max_chars,
         ratio=ratio,
+        pin=pin,
+        exclude=exclude,
         language=language,
     )[0]

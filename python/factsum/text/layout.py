@@ -29,12 +29,59 @@ _FINISHED = re.compile(r"[.!?…。！？।۔؟][\s\"'”’»)\]」』*_]*(?:\
 _RUNS_ON = re.compile(
     r"(?:[,;(&/-]|\b(?:a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|as|that|is|was|said))$"
 )
+_CREDIT = re.compile(
+    r"[\s(\[*_]*(?:(?:(?:additional )?reporting|written|edited|words|story|posted"
+    r"|photos?|photographs?) by|by|(?:last )?updated|published|posted|copyright|©"
+    r"|(?:authors?|photo|photograph|image|credit|source)(?=:))[: ]",
+    re.IGNORECASE,
+)
+_CREDIT_WORDS = frozenset(
+    [
+        "a",
+        "all",
+        "am",
+        "and",
+        "at",
+        "by",
+        "correspondent",
+        "de",
+        "editing",
+        "editor",
+        "for",
+        "in",
+        "min",
+        "minute",
+        "of",
+        "on",
+        "pm",
+        "read",
+        "reporter",
+        "reserved",
+        "rights",
+        "senior",
+        "staff",
+        "the",
+        "van",
+        "von",
+        "writer",
+        "writing",
+    ]
+)
 _WIDEST_WRAP = 132  # a longer line shows that its paragraph is not hard-wrapped
 
 
 def is_finished(text: str) -> bool:
     """Whether `text` ends as a sentence does."""
     return _FINISHED.search(text[-24:]) is not None
+
+
+def is_byline(text: str) -> bool:
+    """Whether `text` is a credit or a date line: its label, then only names, dates and roles."""
+    label = _CREDIT.match(text)
+    if label is None:
+        return False
+    words = re.findall(r"[^\W\d_]{2,}", text[label.end() :])
+    return all(word in _CREDIT_WORDS for word in words if word.islower())
 
 
 def blocks(text: str) -> Iterator[Block]:

@@ -107,7 +107,10 @@ class MatcherTask(_EncoderTask):
         self, recipe: Recipe, run: Run, extractor: str, pooling: str, candidates: int | None
     ) -> None:
         stored = load_model(extractor, "summarizer")
-        stored = stored.extractor or stored
+        if stored.extractor is not None:
+            raise InputError(
+                f"--extractor takes small, or a model like it, or BertExt; not {extractor}"
+            )
         pruner = build_extractor(stored, run.device)
         matcher = Siamese(Embedder(recipe.open_encoder(), pooling), pruner, recipe.preset)
         articles = [article for path in recipe.train for article in read_usable(path)]

@@ -14,7 +14,6 @@ from factsum._arguments import positive_int
 from factsum.errors import InputError, ModelError
 from factsum.io.model_folder import StoredModel
 
-LONGEST_WINDOW = 512  # unless a longer one is asked for
 _SHORTEST_WINDOW = 8
 _TOKENS_AT_ONCE = {"cpu": 2048, "cuda": 32768}
 _MOST_PADDING = 0.25  # of a row in a batch
@@ -38,7 +37,10 @@ class Encoder(nn.Module):
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
-        if (size := self._tokenizer.get_vocab_size()) > model.config.vocab_size:
+        added = self._tokenizer.get_added_tokens_decoder()
+        unused = {number for number, token in added.items() if token.special}
+        size = 1 + max(set(self._tokenizer.get_vocab().values()) - unused)
+        if size > model.config.vocab_size:
             raise ModelError(
                 f"the tokenizer has {size} entries, but the weights have {model.config.vocab_size}"
             )
@@ -50,7 +52,10 @@ class Encoder(nn.Module):
             raise ModelError("its tokenizer adds no marker token, so it is not a text encoder")
 
     @classmethod
-    def pretrained(cls, name: str | os.PathLike[str], window: int | None = None) -> "Encoder":
+    def pretrained(
+        cls, name: str | os.PathLike[str], window: int | None = None, longest: int = 512
+    ) -> "Encoder":
+        """Without a `window`, it is the most that the model takes, up to `longest`."""
         try:
             with _quiet():
                 model = transformers.AutoModel.from_pretrained(
@@ -59,7 +64,7 @@ class Encoder(nn.Module):
                 tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
                     name, trust_remote_code=False
                 )
-            longest = min(LONGEST_WINDOW, tokenizer.model_max_length, _longest_input(model))
+            longest = min(longest, tokenizer.model_max_length, _longest_input(model))
             serialised = tokenizer.backend_tokenizer.to_str()
         except Exception as error:  # transformers, the hub and its HTTP library share no base
             cause = str(error).strip().partition("\n")[0]
@@ -93,15 +98,31 @@ class Encoder(nn.Module):
 
     def frame(self, texts: Sequence[str]) -> list[list[list[int]]]:
         """Each text's tokens, in as few even parts as fit the window, each between its markers."""
-        room = self.window - len(self._opener) - len(self._closer)
         texts = [text.encode("utf-8", "replace").decode() for text in texts]  # lone surrogates
-        framed = []
-        for encoding in self._tokenizer.encode_batch_fast(texts, add_special_tokens=False):
-            ids = encoding.ids
-            parts = max(1, -(-len(ids) // room))
-            cuts = (ids[len(ids) * p // parts : len(ids) * (p + 1) // parts] for p in range(parts))
-            framed.append([[*self._opener, *cut, *self._closer] for cut in cuts])
-        return framed
+        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        return [self._cut(encoding.ids) for encoding in encodings]
+
+    def _cut(self, ids: list[int]) -> list[list[int]]:
+        parts = max(1, -(-len(ids) // (self.window - len(self._opener) - len(self._closer))))
+        cuts = (ids[len(ids) * p // parts : len(ids) * (p + 1) // parts] for p in range(parts))
+        return [[*self._opener, *cut, *self._closer] for cut in cuts]
+
+    def read_spans(self, text: str, spans: Sequence[tuple[int, int]]) -> Tensor:
+        """For each span of characters, the mean state of the tokens that overlap it."""
+        encoding = self._tokenizer.encode(text, add_special_tokens=False)
+        windows, found = self._cut(encoding.ids), {}
+        for rows, states, _ in self.read(windows):
+            for row, own in zip(rows, states, strict=True):
+                found[row] = own[len(self._opener) : len(windows[row]) - len(self._closer)]
+        tokens = torch.cat([found[row] for row in range(len(windows))])
+        starts, ends = torch.tensor(encoding.offsets).reshape(-1, 2).T.contiguous()
+        lows, highs = torch.tensor(spans).T.contiguous()
+        firsts = torch.searchsorted(ends, lows, right=True).tolist()
+        lasts = torch.searchsorted(starts, highs).tolist()
+        ranges = zip(firsts, lasts, strict=True)
+        return torch.stack(
+            [tokens[first:last].sum(0) / max(1, last - first) for first, last in ranges]
+        )
 
     def read(self, windows: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Tensor, Tensor]]:
         """Batches of similar lengths: their places in `windows`, their states, and their mask."""
