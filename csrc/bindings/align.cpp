@@ -8,7 +8,7 @@ namespace factsum::bindings {
 constexpr std::size_t kTokensPerThread = 1 << 15;
 
 void bind_align(py::module_& module) {
-  module.def("align", [](const py::tuple& drafts, const py::tuple& revisions, int threads) {
+  module.def("align", [](const py::list& drafts, const py::list& revisions, int threads) {
     return align(drafts, revisions, threads, kTokensPerThread * threads, align_batch);
   });
 }

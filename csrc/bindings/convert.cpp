@@ -16,11 +16,16 @@ void translate_input_error(std::exception_ptr thrown) {
   }
 }
 
+static void require_string(PyObject* text) {
+  if (!PyUnicode_Check(text))
+    throw std::invalid_argument(std::string("expected a string, not ") + Py_TYPE(text)->tp_name);
+#if PY_VERSION_HEX < 0x030c0000
+  if (PyUnicode_READY(text) != 0) throw py::error_already_set();
+#endif
+}
+
 std::string_view Texts::view(py::handle text) {
-  if (!PyUnicode_Check(text.ptr())) {
-    throw std::invalid_argument(std::string("expected a string, not ") +
-                                Py_TYPE(text.ptr())->tp_name);
-  }
+  require_string(text.ptr());
   if (PyUnicode_IS_COMPACT_ASCII(text.ptr())) {
     owners_.push_back(py::reinterpret_borrow<py::object>(text));
     return {static_cast<const char*>(PyUnicode_DATA(text.ptr())),
@@ -39,6 +44,19 @@ std::vector<std::string_view> Texts::views(py::handle texts) {
   if (owners_.empty()) owners_.reserve(all.capacity() + 1);
   for (const py::handle text : texts) all.push_back(view(text));
   return all;
+}
+
+std::vector<CodePoints> Texts::code_points(py::handle texts) {
+  const py::tuple all(py::reinterpret_borrow<py::object>(texts));
+  owners_.push_back(all);
+  std::vector<CodePoints> found;
+  found.reserve(all.size());
+  for (PyObject* text : items_of(all)) {
+    require_string(text);
+    const int width = PyUnicode_IS_ASCII(text) ? 0 : PyUnicode_KIND(text);
+    found.emplace_back(PyUnicode_DATA(text), PyUnicode_GET_LENGTH(text), width);
+  }
+  return found;
 }
 
 Tensors::Tensors(const py::dict& arrays) {

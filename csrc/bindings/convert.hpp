@@ -5,12 +5,14 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <cstring>
 #include <memory>
 #include <string_view>
 
 #include "nn/weights.hpp"
 #include "runtime/job.hpp"
 #include "runtime/ragged.hpp"
+#include "text/code_points.hpp"
 
 namespace factsum::bindings {
 
@@ -55,6 +57,7 @@ class Texts {
  public:
   std::string_view view(py::handle text);
   std::vector<std::string_view> views(py::handle texts);
+  std::vector<CodePoints> code_points(py::handle texts);  // with no encoding done
 
  private:
   std::vector<py::object> owners_;
@@ -82,9 +85,14 @@ auto run_job(int threads, Work work) {
   return work(job);
 }
 
-// Hands a vector to NumPy without copying it, as `Item`s in the given shape.
+// Hands a vector to NumPy, as `Item`s in the given shape.
 template <class Item, class T>
 py::array_t<Item> to_array(std::vector<T>&& values, std::vector<std::size_t> shape) {
+  if (values.size() * sizeof(T) <= 1024) {  // cheaper to copy than to own
+    py::array_t<Item> copy(std::move(shape));
+    if (!values.empty()) std::memcpy(copy.mutable_data(), values.data(), values.size() * sizeof(T));
+    return copy;
+  }
   auto owned = std::make_unique<std::vector<T>>(std::move(values));
   const auto* data = reinterpret_cast<const Item*>(owned->data());
   py::capsule owner(owned.get(), [](void* vector) { delete static_cast<std::vector<T>*>(vector); });

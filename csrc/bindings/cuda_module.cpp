@@ -25,7 +25,7 @@ PYBIND11_MODULE(_cuda, module) {
       .def_property_readonly("name", [](const Gpu& gpu) { return gpu.properties().name; })
       .def_property_readonly("memory", [](const Gpu& gpu) { return gpu.properties().memory; })
       .def("align",
-           [](Gpu& gpu, const py::tuple& drafts, const py::tuple& revisions, int) {
+           [](Gpu& gpu, const py::list& drafts, const py::list& revisions, int) {
              constexpr std::size_t kTokensAtOnce = 1 << 22;
              return bindings::align(drafts, revisions, 1, kTokensAtOnce,
                                     std::bind_front(cuda::align_batch, std::ref(gpu)));

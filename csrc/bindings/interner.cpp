@@ -109,6 +109,25 @@ bool Interner::number(PyObject* draft, PyObject* revision) {
   std::size_t shared = 0;
   while (shared < std::min(n, m) && same(shared, shared)) ++shared;
 
+  drafts.values.resize(drafts.offsets.back() + n);
+  revisions.values.resize(revisions.offsets.back() + m);
+  std::int32_t* const old_ids = drafts.values.data() + drafts.offsets.back();
+  std::int32_t* const new_ids = revisions.values.data() + revisions.offsets.back();
+
+  // If one side is a subsequence of the other, the tie rule takes its earliest matches. Then the
+  // other tokens get 1, and nothing is hashed.
+  const auto only_skips = [&](std::int32_t* ids, std::size_t longer, std::size_t shorter,
+                              auto same) {
+    for (std::size_t at = shared, found = shared; at - found <= longer - shorter; ++at) {
+      if (at == longer) return true;
+      const bool matches = found < shorter && same(at, found);
+      ids[at] = !matches, found += matches;
+    }
+    return false;
+  };
+  const auto flipped = [&](std::size_t j, std::size_t i) { return same(i, j); };
+  if (n >= m ? only_skips(old_ids, n, m, same) : only_skips(new_ids, m, n, flipped)) return true;
+
   const int bits = std::bit_width(6 * (n - shared) + 1);
   const std::size_t mask = (std::size_t{1} << bits) - 1;
   if (slots_.size() <= mask) slots_.resize(mask + 1);
@@ -125,10 +144,6 @@ bool Interner::number(PyObject* draft, PyObject* revision) {
     }
   };
 
-  drafts.values.resize(drafts.offsets.back() + n);
-  revisions.values.resize(revisions.offsets.back() + m);
-  std::int32_t* const old_ids = drafts.values.data() + drafts.offsets.back();
-  std::int32_t* const new_ids = revisions.values.data() + revisions.offsets.back();
   for (std::size_t i = shared; i < n; ++i) {
     std::int32_t& id = find(old_keys[i], old_tokens[i]);
     old_ids[i] = id += (id == 0) * std::int32_t(i + 1);

@@ -5,8 +5,8 @@
 
 namespace factsum::bindings {
 
-// Numbers each pair's tokens on their own, so that ids are equal where tokens are equal in Python.
-// The prefix that both sides share is numbered 0 throughout, since it is kept whatever it holds.
+// Numbers each pair's tokens on their own, so that the ids align as the tokens do. Tokens that
+// are sure to be kept, such as the prefix that both sides share, are all numbered 0.
 class Interner {
  public:
   // Appends a row to `drafts` and to `revisions`. `index` names the pair in messages.

@@ -15,7 +15,7 @@ char class_of(Py_UCS4 c) {
 }
 
 py::tuple split_tokens(const py::str& text) {
-  std::string classes(PyUnicode_GET_LENGTH(text.ptr()), '\0');
+  std::string classes(PyUnicode_GetLength(text.ptr()), '\0');
   for (std::size_t at = 0; at < classes.size(); ++at)
     classes[at] = class_of(PyUnicode_READ_CHAR(text.ptr(), at));
   const auto spans = linking::split_tokens(classes);

@@ -10,14 +10,15 @@ TokenRules rules_of(bool stem, bool any_script) {
   return {stem, any_script ? Alphabet::kAny : Alphabet::kAscii};
 }
 
-py::array_t<double> rouge(py::handle predictions, py::handle references,
-                          const std::vector<int>& types, bool stem, bool any_script, int threads) {
+py::tuple rouge(py::handle predictions, py::handle references, const std::vector<int>& types,
+                bool stem, bool any_script, int threads) {
   Texts texts;
-  const auto predicted = texts.views(predictions), expected = texts.views(references);
-  auto scores = run_job(threads, [&](Job& job) {
+  const auto predicted = texts.code_points(predictions), expected = texts.code_points(references);
+  auto [scores, doubts] = run_job(threads, [&](Job& job) {
     return score_pairs(predicted, expected, types, rules_of(stem, any_script), job);
   });
-  return to_array<double>(std::move(scores), {types.size(), predicted.size(), 3});
+  return py::make_tuple(to_array<double>(std::move(scores), {types.size(), predicted.size(), 3}),
+                        py::bytes(reinterpret_cast<const char*>(doubts.data()), doubts.size()));
 }
 
 py::tuple oracle(py::handle sentences, py::handle reference, std::size_t most, bool exact,
@@ -26,8 +27,8 @@ py::tuple oracle(py::handle sentences, py::handle reference, std::size_t most, b
   const auto source = texts.views(sentences);
   const auto summary = texts.view(reference);
   const auto best = run_job(1, [&](Job& job) {
-    Tokenizer tokenizer({});
-    const Coverage coverage(source, summary, tokenizer, job);
+    Coverage::Reader reader;
+    const Coverage coverage(source, summary, reader, job);
     return exact ? exact_oracle(coverage, most, budget, job) : greedy_oracle(coverage, most, job);
   });
   return py::make_tuple(best.members, best.score, best.optimal);

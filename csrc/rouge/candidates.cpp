@@ -1,13 +1,15 @@
 #include "rouge/candidates.hpp"
 
 #include <array>
+#include <memory>
 #include <numeric>
 
 namespace factsum {
 namespace {
 
 constexpr double kSetsPerThread = 50000;
-constexpr double kSetsPerDocument = 1000;  // take about as long as reading it
+constexpr double kSetsPerDocument = 1000;   // take about as long as reading it
+constexpr std::int32_t kMostToCopy = 4096;  // sentences
 constexpr std::size_t kCheckpointMask = (1 << 16) - 1;
 
 // The order of `scores` from high to low, stable. Scores lie in [0, 1], so a radix sort on their
@@ -106,7 +108,11 @@ Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::i
   } else {
     std::vector<Candidates> parts(count, Candidates{found.width, {}, {}});
     parallel_for(job, count, 1, [&] {
-      return [&, slice = Slice{{coverage, found.width}, 0, 0}](std::int32_t first) mutable {
+      // A thread reads its own copy. The original's small tables share cache lines with what the
+      // calling thread writes for every set.
+      auto own = count <= kMostToCopy ? std::make_shared<Coverage>(coverage) : nullptr;
+      return [&, own, slice = Slice{{own ? *own : coverage, found.width}, 0, 0}](
+                 std::int32_t first) mutable {
         slice.first = first, slice.last = first + 1;
         collect(slice, count, sizes, top, parts[first], job);
       };
@@ -123,9 +129,9 @@ Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::i
 
 std::vector<Candidates> enumerate_batch(std::span<const Enumeration> requests, Job& job) {
   std::vector<Candidates> all(requests.size());
-  const auto enumerate = [&](std::size_t d, Tokenizer& tokenizer, bool alone) {
+  const auto enumerate = [&](std::size_t d, Coverage::Reader& reader, bool alone) {
     const auto& [sentences, reference, sizes, top] = requests[d];
-    all[d] = enumerate_candidates({sentences, reference, tokenizer, job}, sizes, top, job, alone);
+    all[d] = enumerate_candidates({sentences, reference, reader, job}, sizes, top, job, alone);
   };
   // Threads take whole documents, except those so large that the others would wait for them.
   const auto work = [&](std::size_t d) {
@@ -136,14 +142,14 @@ std::vector<Candidates> enumerate_batch(std::span<const Enumeration> requests, J
   const double large = std::max(total / (4 * job.threads()), 2 * kSetsPerThread);
   const std::size_t grain = 1 + kSetsPerThread * requests.size() / (4 * total + 1);
   parallel_for(job, requests.size(), grain, [&] {
-    return [&, tokenizer = Tokenizer({})](std::size_t d) mutable {
-      if (work(d) < large) enumerate(d, tokenizer, false);
+    return [&, reader = Coverage::Reader()](std::size_t d) mutable {
+      if (work(d) < large) enumerate(d, reader, false);
     };
   });
   for (std::size_t d = 0; d < requests.size(); ++d) {
     if (work(d) < large) continue;
-    Tokenizer tokenizer({});
-    enumerate(d, tokenizer, true);
+    Coverage::Reader reader;
+    enumerate(d, reader, true);
   }
   return all;
 }

@@ -11,21 +11,21 @@ constexpr std::size_t kMaxCoverBytes = std::size_t{1} << 31;
 }  // namespace
 
 Coverage::Coverage(std::span<const std::string_view> sentences, std::string_view reference_text,
-                   Tokenizer& tokenizer, Job& job) {
-  Lines text;
+                   Reader& reader, Job& job) {
+  auto& [tokenizer, reference, text, lines, owners, bigrams, lcs] = reader;
+  lines.clear(), owners.clear(), bigrams.clear();
   text.values.reserve(256);
   tokenizer.tokenize(reference_text, text);
-  Reference reference;
   reference.assign(text);
   const Tokens tokens = reference.tokens();
   reference_length_ = tokens.size();
   words_ = words_for(tokens.size());
 
+  limits_.reserve(tokens.size() / 2);
   const std::vector<Place> unigram_places = place_grams(tokens, reference.alphabet());
   repeated_unigrams_ = limits_.size();
   single_tokens_.resize(words_);
   repeat_tokens_.resize(repeated_unigrams_ * words_);
-  std::vector<Token> bigrams;
   bigrams.reserve(tokens.size());
   bigram_ids_.reset(tokens.size());
   for (std::size_t i = 0; i < tokens.size(); ++i) {
@@ -37,10 +37,9 @@ Coverage::Coverage(std::span<const std::string_view> sentences, std::string_view
 
   sentences_ = make_covers(sentences.size());
   first_.resize(sentences.size());
-  Lines lines;
   lines.values.reserve(32 * sentences.size());
   lines.offsets.reserve(sentences.size() + 1);
-  std::vector<std::size_t> owners;  // the sentence of each line
+  owners.reserve(sentences.size());
   for (std::size_t s = 0; s < sentences.size(); ++s) {
     tokenizer.tokenize(sentences[s], text);
     reference.translate(text);
@@ -58,7 +57,6 @@ Coverage::Coverage(std::span<const std::string_view> sentences, std::string_view
     owners.resize(lines.size(), s);
   }
 
-  Lcs lcs;
   for (std::size_t r = 0; r < reference.lines().size(); ++r) {
     if (r % 16 == 15) job.checkpoint();
     lcs.set_pattern(reference.lines()[r], reference.alphabet());

@@ -25,8 +25,18 @@ class PackedCovers;
 
 class Coverage {
  public:
-  Coverage(std::span<const std::string_view> sentences, std::string_view reference,
-           Tokenizer& tokenizer, Job& job);
+  // The stems and buffers that one thread keeps from document to document.
+  struct Reader {
+    Tokenizer tokenizer{{}};
+    Reference reference;
+    Lines text, lines;
+    std::vector<std::size_t> owners;  // the sentence of each line
+    std::vector<Token> bigrams;
+    Lcs lcs;
+  };
+
+  Coverage(std::span<const std::string_view> sentences, std::string_view reference, Reader& reader,
+           Job& job);
 
   std::int32_t size() const { return static_cast<std::int32_t>(sentences_.length.size()); }
   std::int64_t length(std::int32_t sentence) const { return sentences_.length[sentence]; }

@@ -15,10 +15,10 @@ class PairScorer {
  public:
   PairScorer(TokenRules rules, Job& job) : tokenizer_(rules), job_(job) {}
 
-  void load(std::string_view prediction, std::string_view reference) {
-    tokenizer_.tokenize(reference, prediction_);
+  void load(CodePoints prediction, CodePoints reference, std::uint8_t* doubts) {
+    doubts[1] = read(reference);
     reference_.assign(prediction_);
-    tokenizer_.tokenize(prediction, prediction_);
+    doubts[0] = read(prediction);
     reference_.translate(prediction_);
   }
 
@@ -27,6 +27,13 @@ class PairScorer {
   }
 
  private:
+  // Tokenises into prediction_, and returns the text's doubts.
+  std::uint8_t read(CodePoints points) {
+    const std::string_view text = points.utf8(encoded_);
+    tokenizer_.tokenize(text, prediction_);
+    return (prediction_.size() < 2) * kOneLine | (4 * text.size() > 5 * points.size) * kWide;
+  }
+
   Score ngrams(std::size_t n) {
     Tokens predicted = prediction_.values, expected = reference_.tokens();
     if (predicted.size() < n || expected.size() < n) return {};
@@ -91,6 +98,7 @@ class PairScorer {
   Tokenizer tokenizer_;
   Job& job_;
   Reference reference_;
+  std::string encoded_;
   Lines prediction_;
   Lcs lcs_;
   PairTable grams_;
@@ -101,23 +109,24 @@ class PairScorer {
 
 }  // namespace
 
-std::vector<Score> score_pairs(std::span<const std::string_view> predictions,
-                               std::span<const std::string_view> references,
-                               std::span<const int> types, TokenRules rules, Job& job) {
+PairScores score_pairs(std::span<const CodePoints> predictions,
+                       std::span<const CodePoints> references, std::span<const int> types,
+                       TokenRules rules, Job& job) {
   const std::size_t count = predictions.size();
   if (references.size() != count)
     throw std::invalid_argument("one reference is needed for each prediction");
   std::size_t bytes = 1;
-  for (std::size_t i = 0; i < count; ++i) bytes += predictions[i].size() + references[i].size();
+  for (std::size_t i = 0; i < count; ++i) bytes += predictions[i].size + references[i].size;
 
   std::vector<Score> scores(types.size() * count);
+  std::vector<std::uint8_t> doubts(2 * count);
   parallel_for(job, count, 1 + kBytesPerGrain * count / bytes, [&] {
     return [&, scorer = PairScorer(rules, job)](std::size_t i) mutable {
-      scorer.load(predictions[i], references[i]);
+      scorer.load(predictions[i], references[i], &doubts[2 * i]);
       for (std::size_t t = 0; t < types.size(); ++t) scores[t * count + i] = scorer.score(types[t]);
     };
   });
-  return scores;
+  return {std::move(scores), std::move(doubts)};
 }
 
 }  // namespace factsum

@@ -7,7 +7,8 @@
 namespace factsum::scorer {
 namespace {
 
-constexpr std::size_t kBlockWords = 192;  // go through the word layers together, within the cache
+constexpr std::size_t kBlockWords = 96;  // go through the word layers together, within the cache
+constexpr std::size_t kAhead = 6;        // words; their vectors are fetched from memory meanwhile
 
 }  // namespace
 
@@ -31,7 +32,7 @@ Network::Network(const nn::Kernels& kernels, const nn::Weights& weights,
                                                          embedding_[0], hidden_);
   input_ = {
       kernels, {input.slice(vectors.columns, kFeatures)}, {weights.vector("input.bias", hidden_)}};
-  convolution_ = {kernels, weights, "convolution", 3 * hidden_, hidden_};
+  convolution_ = {kernels, weights, "convolution", hidden_};
   sentence_ = {kernels, weights, "sentence", hidden_ + 2 * states, hidden_};
   salience_ = {kernels, weights, "salience", hidden_, 1};
   length_ = {kernels, weights, "length", states, 1};
@@ -70,18 +71,19 @@ class Network::Pass {
       // The convolution needs a word on either side of the block, or zeros at the document's ends.
       const std::size_t count = std::min(kBlockWords, words - first);
       const std::size_t from = first - (first > 0), to = std::min(first + count + 1, words);
-      lower_.reshape(count + 2, h);
+      lower_.reshape(count + 2 + count % 2, h);
       std::fill_n(lower_[0], h, 0.f);
-      std::fill_n(lower_[count + 1], h, 0.f);
+      std::fill(lower_[count + 1], lower_[lower_.rows()], 0.f);
       n_.input_(document_.features[from], kFeatures, to - from, lower_[first == 0], h);
       for (std::size_t i = from; i < to; ++i) {
+        const float* later = n_.embedding_[document_.pieces[std::min(i + kAhead, words - 1)][0]];
+        for (std::size_t k = 0; k < h; k += 16) __builtin_prefetch(later + k);
         const auto pieces = document_.pieces[i];
         for (const auto id : pieces)
           k_.add(lower_[i + 1 - first], n_.embedding_[id], 1.f / pieces.size(), h);
       }
       k_.relu(lower_[0], lower_.size());
-      upper_.reshape(count, h);
-      n_.convolution_(lower_[0], h, count, upper_[0], h);
+      n_.convolution_(lower_, upper_, products_);
       k_.relu(upper_[0], upper_.size());
       k_.add(upper_[0], lower_[1], 1, upper_.size());
       n_.word_key_(upper_[0], h, count, keys_[first], n_.head_);
@@ -149,6 +151,7 @@ class Network::Pass {
   Reader reader_;
   Document document_;
   nn::Matrix inputs_, lower_, upper_, keys_, means_, whole_;
+  nn::Convolution::Scratch products_;
   nn::BiLstm::Scratch scratch_;
   std::vector<std::int32_t> counts_;
 };

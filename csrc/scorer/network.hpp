@@ -2,6 +2,7 @@
 #pragma once
 
 #include "nn/bilstm.hpp"
+#include "nn/convolution.hpp"
 #include "scorer/document.hpp"
 
 namespace factsum::scorer {
@@ -29,8 +30,9 @@ class Network {
   Pieces pieces_;
   nn::Matrix embedding_;
   std::size_t hidden_, head_;
-  nn::Linear input_, convolution_, sentence_, salience_, length_;
+  nn::Linear input_, sentence_, salience_, length_;
   nn::Linear word_key_, sentence_key_, stem_key_, chances_;
+  nn::Convolution convolution_;
   nn::BiLstm recurrent_;
 };
 

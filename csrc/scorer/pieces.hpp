@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
+
+#include "text/word_table.hpp"
 
 namespace factsum::scorer {
 
@@ -13,28 +14,32 @@ class Pieces {
  public:
   // Piece 0 stands for unknown words. A piece that continues a word starts with "##".
   explicit Pieces(const std::vector<std::string>& pieces) : size_(pieces.size()) {
-    ids_.reserve(size_);
-    for (std::size_t id = 1; id < size_; ++id) ids_.emplace(pieces[id], id);
+    for (std::size_t id = 1; id < size_; ++id) {
+      const bool continues = pieces[id].starts_with("##");
+      std::string piece = pieces[id].substr(continues ? 2 : 0);
+      const std::size_t length = piece.size();
+      if (length == 0 || piece.find('\0') != piece.npos) continue;
+      piece.append(WordTable::kPadding, '\0');
+      ids_[continues].get({piece.data(), length}, [&] { return std::int32_t(id); });
+    }
   }
 
   std::size_t size() const { return size_; }
 
-  // Appends the word's pieces to `out`.
+  // Appends the pieces of a word that a Scanner found to `out`.
   void split(std::string_view word, std::vector<std::int32_t>& out) const {
     const std::size_t before = out.size();
-    std::string piece;
     for (std::size_t at = 0; at < word.size();) {
-      const std::size_t prefix = at > 0 ? 2 : 0;
-      piece.assign(prefix, '#').append(word.substr(at, kLongestPiece));
-      auto found = ids_.end();
-      while (piece.size() > prefix && (found = ids_.find(piece)) == ids_.end()) piece.pop_back();
-      if (found == ids_.end() || word.size() > kLongestWord) {
+      std::string_view piece = word.substr(at, kLongestPiece);
+      std::int32_t id = 0;
+      while (!piece.empty() && (id = ids_[at > 0].find(piece)) == 0) piece.remove_suffix(1);
+      if (id == 0 || word.size() > kLongestWord) {
         out.resize(before);
         out.push_back(0);
         return;
       }
-      out.push_back(found->second);
-      at += piece.size() - prefix;
+      out.push_back(id);
+      at += piece.size();
     }
   }
 
@@ -42,7 +47,7 @@ class Pieces {
   static constexpr std::size_t kLongestPiece = 24, kLongestWord = 100;  // bytes
 
   std::size_t size_;
-  std::unordered_map<std::string, std::int32_t> ids_;
+  WordTable ids_[2];  // the pieces that start a word, and those that continue one
 };
 
 }  // namespace factsum::scorer

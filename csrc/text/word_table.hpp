@@ -26,18 +26,21 @@ class WordTable {
       if (added) entry->second = make();
       return entry->second;
     }
-    Slot key;
-    std::memcpy(&key.head, word.data(), 8);
-    std::memcpy(&key.tail, word.data() + 8, 4);
-    key.head &= kLowBytes[word.size()];
-    key.tail &= kLowBytes[word.size() < 8 ? 0 : word.size() - 8];
-    Slot& slot = find(key);
+    Slot key = key_of(word);
+    Slot& slot = slots_[locate(key)];
     if (slot.head != 0) [[likely]]
       return slot.value;
     key.value = make();
     slot = key;
     if (++used_ * 2 > slots_.size()) grow();
     return key.value;
+  }
+
+  // The word's value, or 0 if it has none.
+  std::int32_t find(std::string_view word) const {
+    if (word.size() <= kPadding) return slots_[locate(key_of(word))].value;
+    const auto entry = long_words_.find(std::string(word));
+    return entry == long_words_.end() ? 0 : entry->second;
   }
 
   std::size_t size() const { return used_ + long_words_.size(); }
@@ -53,13 +56,22 @@ class WordTable {
       0,     0xff,  0xffff, 0xffffff, 0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
       ~0ull, ~0ull, ~0ull,  ~0ull,    ~0ull};
 
-  Slot& find(const Slot& key) {
+  static Slot key_of(std::string_view word) {
+    Slot key;
+    std::memcpy(&key.head, word.data(), 8);
+    std::memcpy(&key.tail, word.data() + 8, 4);
+    key.head &= kLowBytes[word.size()];
+    key.tail &= kLowBytes[word.size() < 8 ? 0 : word.size() - 8];
+    return key;
+  }
+
+  std::size_t locate(const Slot& key) const {
     std::size_t at =
         ((key.head + key.tail * 0xff51afd7ed558ccdull) * 0x9e3779b97f4a7c15ull) >> shift_;
     while (((slots_[at].head ^ key.head) | (slots_[at].tail ^ key.tail)) && slots_[at].head) {
       at = (at + 1) & (slots_.size() - 1);
     }
-    return slots_[at];
+    return at;
   }
 
   void grow() {
@@ -67,7 +79,7 @@ class WordTable {
     old.swap(slots_);
     shift_ -= 2;
     for (const Slot& slot : old) {
-      if (slot.head != 0) find(slot) = slot;
+      if (slot.head != 0) slots_[locate(slot)] = slot;
     }
   }
 

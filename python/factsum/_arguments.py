@@ -54,6 +54,11 @@ def as_tuple(name: str, items: object) -> tuple[Any, ...]:
     return tuple(items)
 
 
+def as_list(name: str, items: object) -> list[Any]:
+    """Like `as_tuple`, but a list is not copied."""
+    return items if type(items) is list else list(as_tuple(name, items))
+
+
 def as_strings(name: str, items: object) -> tuple[str, ...]:
     strings = as_tuple(name, items)
     for index, item in enumerate(strings):

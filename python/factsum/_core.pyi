@@ -1,6 +1,6 @@
 """The native kernels. Bad input raises factsum.errors.InputError."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, final
 
 import numpy as np
@@ -18,8 +18,8 @@ def find_aliases(keys: Iterable[str], aliases: Iterable[str], /) -> list[tuple[i
     """(alias, first, last) wherever keys[first:last] spell an alias."""
 
 def align(
-    drafts: tuple[Iterable[Hashable], ...],
-    revisions: tuple[Iterable[Hashable], ...],
+    drafts: list[Any],
+    revisions: list[Any],
     threads: int,
     /,
 ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
@@ -33,8 +33,11 @@ def rouge(
     any_script: bool,
     threads: int,
     /,
-) -> NDArray[np.float64]:
-    """Shape (type, pair, precision/recall/F1). A type is n, 0 for rougeL or -1 for rougeLsum."""
+) -> tuple[NDArray[np.float64], bytes]:
+    """Shape (type, pair, precision/recall/F1), and the `Doubt`s of csrc/rouge/pairs.hpp.
+
+    A type is n, 0 for rougeL or -1 for rougeLsum.
+    """
 
 def candidates(
     requests: list[tuple[Iterable[str], Sequence[int], str, Sequence[int], int]], threads: int, /

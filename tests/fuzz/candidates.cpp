@@ -19,13 +19,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (code > 29 && texts.size() < 8) texts.emplace_back();
   }
   const std::vector<std::string_view> sentences(texts.begin() + 1, texts.end());
-  const std::string_view reference[] = {texts[0]};
+  const CodePoints reference[] = {std::string_view(texts[0])};
   const std::int32_t sizes[] = {1, 2, 3, 4};
   const int types[] = {1, 2, kRougeLsum};
 
   Job job(1);
-  Tokenizer tokenizer({});
-  const Coverage coverage(sentences, reference[0], tokenizer, job);
+  Coverage::Reader reader;
+  const Coverage coverage(sentences, texts[0], reader, job);
   const Candidates found = enumerate_candidates(coverage, sizes, 1000, job);
   check(found.scores.size() == count_sets(coverage.size(), sizes), "every set is there");
   check(std::ranges::is_sorted(found.scores, std::greater()), "the best come first");
@@ -34,8 +34,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (std::size_t k = 0; k < found.width && found.members[c * found.width + k] >= 0; ++k) {
       joined += texts[1 + found.members[c * found.width + k]] + "\n";
     }
-    const std::string_view prediction[] = {joined};
-    const auto s = score_pairs(prediction, reference, types, {}, job);
+    const CodePoints prediction[] = {std::string_view(joined)};
+    const auto s = score_pairs(prediction, reference, types, {}, job).scores;
     const double mean = (s[0].fmeasure + s[1].fmeasure + s[2].fmeasure) / 3;
     check(std::abs(found.scores[c] - mean) < 1e-12, "scores agree");
   }

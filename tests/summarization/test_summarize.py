@@ -189,7 +189,8 @@ def test_a_byline_is_no_sentence(line):
 @pytest.mark.parametrize(
     ("language", "text"),
     [
-        ("de", "Die Fähre fährt ab dem 3. Mai wieder. Sie bietet z. B. Platz für Räder. Der Rat zahlt. Alle freuen sich."),
+        ("de", "Die Fähre fährt ab dem 3. Mai wieder. "
+               "Sie bietet z. B. Platz für Räder. Der Rat zahlt. Alle freuen sich."),
         ("hi", "नाव मई में फिर चलेगी। इसमें साठ लोग बैठ सकते हैं। परिषद खर्च उठाएगी। लोग खुश हैं।"),
         ("zh", "渡轮五月恢复运营。它可载六十人。议会承担费用。居民很高兴。"),
     ],

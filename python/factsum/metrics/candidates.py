@@ -4,6 +4,7 @@ A set's score is R: the mean F1 of stemmed ROUGE-1, ROUGE-2 and ROUGE-Lsum, on i
 document order, joined by newlines.
 """
 
+import functools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -91,7 +92,7 @@ def candidates(
     `among` restricts the sets to those sentence numbers. `top` keeps only the best so many, and
     memory then does not grow with the number of sets.
     """
-    request = _request(sentences, reference, sizes, among, top)
+    request = _request(sentences, reference, _as_sizes(sizes), among, _as_top(top))
     ((members, scores),) = kernels(device).candidates([request], thread_count(threads))
     return Candidates(IndexSets(members), scores)
 
@@ -115,21 +116,21 @@ def candidates_batch(
     for name, items in (("references", summaries), ("pools in among", pools)):
         if len(items) != len(sources):
             raise InputError(f"{len(sources)} documents but {len(items)} {name}")
-    sizes = as_tuple("sizes", sizes)
+    sizes = _as_sizes(sizes)
     jobs = [
         (f"documents[{index}]", source, summary, sizes, pool)
         for index, (source, summary, pool) in enumerate(zip(sources, summaries, pools, strict=True))
     ]
-    return score_pools(jobs, top, device, thread_count(threads))
+    return score_pools(jobs, _as_top(top), device, thread_count(threads))
 
 
 def score_pools(
-    jobs: Iterable[tuple[str, Text, Text, Iterable[int], Iterable[int] | None]],
+    jobs: Iterable[tuple[str, Text, Text, tuple[int, ...], Iterable[int] | None]],
     top: int | None,
     device: str,
     threads: int,
 ) -> list[Candidates]:
-    """A job is a name for messages, and `candidates`' sentences, reference, sizes and among."""
+    """A job is a name for messages, then the sentences, reference, sorted sizes and pool."""
     requests = []
     for name, sentences, reference, sizes, among in jobs:
         try:
@@ -148,28 +149,40 @@ def score_pools(
 def _request(
     sentences: Text,
     reference: Text,
-    sizes: Iterable[int],
+    sizes: tuple[int, ...],
     among: Iterable[int] | None,
     top: int | None,
-) -> tuple[Sequence[str], list[int], str, list[int], int]:
+) -> tuple[Sequence[str], list[int], str, tuple[int, ...], int]:
     source, pool = _as_sentences(sentences), []
     if among is not None:
         pool = _as_pool(among, len(source))
         source = [source[index] for index in pool]
-    wanted, count = [], 0
-    for size in sorted({positive_int("a size", size) for size in as_tuple("sizes", sizes)}):
-        if size <= len(source):
-            wanted.append(size)
-            count += math.comb(len(source), size)
-    held = count if top is None else min(count, positive_int("top", top))
+    wanted, held = _plan(len(source), sizes, top)
+    return source, pool, as_text("reference", reference), wanted, held
+
+
+@functools.lru_cache(maxsize=256)
+def _plan(sentences: int, sizes: tuple[int, ...], top: int | None) -> tuple[tuple[int, ...], int]:
+    """The sizes that can be had, and the number of candidates to hold."""
+    wanted = tuple(size for size in sizes if size <= sentences)
+    count = sum(math.comb(sentences, size) for size in wanted)
+    held = min(count, top or count)
     if count > MAX_VISITED or (count and held * (8 + 4 * wanted[-1]) > MAX_HELD_BYTES):
         amount = f"{count:,}" if count < 10**30 else f"about 10^{math.log10(count):.0f}"
         remedy = "call oracle() for the best one" if count > MAX_VISITED else "pass a smaller top="
         raise InputError(
-            f"{len(source)} sentences make {amount} candidates, which is too many: "
+            f"{sentences} sentences make {amount} candidates, which is too many: "
             f"prune them with among=, or {remedy}"
         )
-    return source, pool, as_text("reference", reference), wanted, held
+    return wanted, held
+
+
+def _as_sizes(sizes: Iterable[int]) -> tuple[int, ...]:
+    return tuple(sorted({positive_int("a size", size) for size in as_tuple("sizes", sizes)}))
+
+
+def _as_top(top: int | None) -> int | None:
+    return None if top is None else positive_int("top", top)
 
 
 def oracle(
@@ -210,7 +223,7 @@ def _as_sentences(sentences: Text) -> Sequence[str]:
 
 
 def _as_pool(among: Iterable[int], count: int) -> list[int]:
-    pool = among if isinstance(among, set) else as_tuple("among", among)
+    pool = among if type(among) is list or isinstance(among, set) else as_tuple("among", among)
     for index in pool:
         if not (isinstance(index, _INTEGERS) and 0 <= index < count):
             raise InputError(f"among holds {index!r}, but there are {count} sentences, from 0")

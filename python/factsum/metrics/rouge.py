@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factsum import _core
-from factsum._arguments import as_strings, as_tuple, require_cpu, thread_count
+from factsum._arguments import as_list, as_strings, as_tuple, require_cpu, thread_count
 from factsum.errors import InputError
 from factsum.metrics.pitfalls import warn_of_lost_letters, warn_of_unsplit_sentences
 from factsum.text.words import separate_words
 
 Text = str | Sequence[str]  # one sentence a line, or a list of sentences
 
+_ONE_LINE, _WIDE = 1, 2  # the kernel's doubts about a text
 _TYPE_CODES = {f"rouge{n}": n for n in range(1, 10)} | {"rougeL": 0, "rougeLsum": -1}
 
 
@@ -60,15 +61,20 @@ def rouge(
     if len(predicted) != (count := len(expected if sizes is None else sizes)):
         raise InputError(f"{len(predicted)} predictions but {count} references")
 
-    if "rougeLsum" in names:
-        warn_of_unsplit_sentences(predicted + expected)
-    if tokenizer == "unicode":
-        predicted, expected = ([*map(separate_words, texts)] for texts in (predicted, expected))
-    else:
-        warn_of_lost_letters(predicted + expected, "pass tokenizer='unicode' (--tokenizer unicode)")
     if sizes is not None:
         predicted = [text for text, size in zip(predicted, sizes, strict=True) for _ in range(size)]
-    table = _core.rouge(predicted, expected, codes, bool(stem), tokenizer == "unicode", threads)
+    sides, any_script = (predicted, expected), tokenizer == "unicode"
+    first, second = ([*map(separate_words, texts)] for texts in sides) if any_script else sides
+    table, doubts = _core.rouge(first, second, codes, bool(stem), any_script, threads)
+
+    def doubtful(flag: int) -> list[str]:
+        places = np.flatnonzero(np.frombuffer(doubts, np.uint8) & flag).tolist()
+        return [sides[place % 2][place // 2] for place in places]
+
+    if "rougeLsum" in names:
+        warn_of_unsplit_sentences(doubtful(_ONE_LINE))
+    if not any_script:
+        warn_of_lost_letters(doubtful(_WIDE), "pass tokenizer='unicode' (--tokenizer unicode)")
     rows = table if sizes is None else [_best_of_each(scores, sizes) for scores in table]
     return {name: RougeScores(*scores.T) for name, scores in zip(names, rows, strict=True)}
 
@@ -94,7 +100,7 @@ def as_text(name: str, text: object) -> str:
 
 
 def as_texts(name: str, texts: object) -> list[str]:
-    items = list(texts if type(texts) is list else as_tuple(name, texts))
+    items = as_list(name, texts)
     if set(map(type, items)) <= {str}:
         return items
     return [as_text(f"{name}[{index}]", text) for index, text in enumerate(items)]

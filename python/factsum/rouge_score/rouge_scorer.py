@@ -73,7 +73,7 @@ class RougeScorer(scoring.BaseScorer):
 
 
 def _scores(names: list[str], texts: list[str], stem: bool) -> dict[str, scoring.Score]:
-    table = _core.rouge(texts[:1], texts[1:], [*map(type_code, names)], stem, False, 1).tolist()
+    table = _core.rouge(texts[:1], texts[1:], [*map(type_code, names)], stem, False, 1)[0].tolist()
     return {name: scoring.Score(*row[0]) for name, row in zip(names, table, strict=True)}
 
 

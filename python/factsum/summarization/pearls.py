@@ -59,7 +59,7 @@ def examine(
 
     def scored(size: int) -> list[Candidates]:
         pairs = zip(articles, pools, strict=True)
-        jobs = [(a.place, a.sentences, a.reference, [size], pool) for a, pool in pairs]
+        jobs = [(a.place, a.sentences, a.reference, (size,), pool) for a, pool in pairs]
         return score_pools(jobs, None, device, threads)
 
     findings: list[Findings | None] = []

@@ -28,9 +28,9 @@ class Preset:
     def as_config(self) -> dict[str, Any]:
         return {"ext": self.ext, "sel": list(self.sel), "size": self.size}
 
-    def sizes(self, pool: int) -> list[int]:
+    def sizes(self, pool: int) -> tuple[int, ...]:
         """A pool that is too small for any size in `sel` is its own only candidate."""
-        return [size for size in self.sel if size <= pool] or [pool] * (pool > 0)
+        return tuple(size for size in self.sel if size <= pool) or (pool,) * (pool > 0)
 
 
 PRESETS = {

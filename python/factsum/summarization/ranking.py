@@ -44,7 +44,7 @@ class Ranking:
             fixed, pool = added[: len(added) - free], added[len(added) - free :]
             others = (index for index in self._proper if index not in taken)
             pool += itertools.islice(others, max(_SPARE, preset.ext - free))
-            sizes = [free] if self._room.count or free < 2 else [free - 1, free]
+            sizes = (free,) if self._room.count or free < 2 else (free - 1, free)
         sets = ([*fixed, *part] for size in sizes for part in itertools.combinations(pool, size))
         whole = (tuple(sorted([*self._pinned, *own])) for own in sets if self._room.holds(own))
         return sorted(filter(None, whole))

@@ -65,7 +65,7 @@ class Summarizer:
         """One summary for each text, in order. The options are those of `factsum.summarize`."""
         limits, wishes = Limits(sentences, max_words, max_chars, ratio), Wishes.of(pin, exclude)
         texts = as_tuple("texts", texts)
-        size = max(1, min(_MOST_AT_ONCE, len(texts) // (4 * self._threads)))
+        size = max(1, min(_MOST_AT_ONCE, len(texts) // (4 * self._threads - 3)))
 
         notes: dict[int, list[str]] = {}
 

@@ -7,7 +7,7 @@ from typing import overload
 import numpy as np
 from numpy.typing import NDArray
 
-from factsum._arguments import as_tuple, thread_count
+from factsum._arguments import as_list, thread_count
 from factsum._gpu import kernels
 
 
@@ -60,7 +60,7 @@ def align(
     Reading from the start, equal tokens are kept; otherwise the draft's token is dropped unless
     that shortens the subsequence. Within each gap, every GEN comes before any DROP.
     """
-    actions, _ = kernels(device).align((draft_tokens,), (revised_tokens,), thread_count(threads))
+    actions, _ = kernels(device).align([draft_tokens], [revised_tokens], thread_count(threads))
     return [_ACTIONS[code] for code in actions.tobytes()]
 
 
@@ -72,5 +72,5 @@ def align_batch(
     threads: int | None = None,
 ) -> Alignments:
     """Align many pairs; item i of the result is `align(drafts[i], revisions[i])`."""
-    pairs = as_tuple("drafts", drafts), as_tuple("revisions", revisions)
+    pairs = as_list("drafts", drafts), as_list("revisions", revisions)
     return Alignments(*kernels(device).align(*pairs, thread_count(threads)))
