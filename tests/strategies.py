@@ -7,7 +7,21 @@ LENGTHS = st.sampled_from([0, 1, 2, 3, 5, 9, 20, 62, 63, 64, 65, 66, 127, 128, 1
 WORDS = [
     *["a", "the", "cat", "cats", "Running", "runs", "dying", "skies", "42", "x1", "generously"],
     *["twelveletter", "twelveletters", "internationalisation", "INTERNATIONALISED"],
-    *["naïve", "İs", "\u212aing", "straße", "雨", "\ud800", "\0", "--", "it's", "a.b", "\r", "\t"],
+    *[
+        "naïve",
+        "İs",
+        "\u212aing",
+        "straße",
+        "雨",
+        "😀",
+        "\ud800",
+        "\0",
+        "--",
+        "it's",
+        "a.b",
+        "\r",
+        "\t",
+    ],
 ]
 
 

@@ -42,6 +42,14 @@ def test_equals_textbook(data, size):
     assert factsum.align(draft, copies) == textbook_align(draft, revision)
 
 
+@given(st.data(), st.sampled_from([2, 4, 30]), st.booleans())
+def test_pure_insertions_and_deletions_equal_textbook(data, size, spoiled):
+    chance, longer = data.draw(st.randoms()), data.draw(token_lists([*map(str, range(size))]))
+    shorter = [token for token in longer if chance.random() < 0.8] + ["0"] * spoiled
+    for pair in ((longer, shorter), (shorter, longer)):
+        assert factsum.align(*pair) == textbook_align(*pair)
+
+
 @pytest.mark.parametrize("threads", [1, 2, 5])
 def test_batch_items_equal_single_pairs(threads):
     chance = random.Random(0)

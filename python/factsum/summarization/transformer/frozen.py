@@ -76,7 +76,7 @@ def respell(sentence: str) -> list[str]:
 
     Raw text and its lower-cased, tokenised form come out the same, as ordinary prose.
     """
-    parts = _WORD.split(fold(sentence).lower().replace(" n't", "n't"))
+    parts = _WORD.split(fold(sentence).replace(" n't", "n't").lower())
     gaps, words = parts[::2], [*parts[1::2], ""]
     pieces, quoted = [], False
     for at, (gap, word) in enumerate(zip(gaps, words, strict=True)):

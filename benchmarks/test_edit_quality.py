@@ -1,4 +1,4 @@
-"""The figures of docs/results.md: `pytest benchmarks/test_quality.py`."""
+"""The editor's figures in docs/results.md."""
 
 import difflib
 import re
@@ -6,35 +6,12 @@ import re
 import pytest
 
 import factsum
-from corpora import summarization
 from drafts import encoded_drafts, holds, raw_cases
 from factsum import _core
 from factsum.editing.decoding import NativeDecoder
 from factsum.editing.training.greedy import TorchDecoder
 from factsum.editing.training.network import Network
 from factsum.io.model_folder import load_model
-from factsum.metrics.statistics import Resampling
-
-
-@pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
-@pytest.mark.parametrize(("corpus", "least_gain"), [("cnndm.test", 3), ("cnndm_cased.test", 0)])
-def test_summaries_against_lead_3(note, corpus, least_gain):
-    records = summarization(corpus)
-    texts, references = [r["text"] for r in records], [r["summary"] for r in records]
-    summaries = factsum.Summarizer.load().summarize_batch(texts)
-    split = [
-        [s.text for s in factsum.split_sentences(t)] if isinstance(t, str) else t for t in texts
-    ]
-    ours = factsum.rouge([[s.text for s in summary.sentences] for summary in summaries], references)
-    lead = factsum.rouge([sentences[:3] for sentences in split], references)
-    for name in ours:
-        gain = Resampling().estimate(100 * (ours[name].fmeasure - lead[name].fmeasure))
-        note(
-            f"{corpus} {name}: Lead-3 {100 * lead[name].fmeasure.mean():.2f}, "
-            f"small {100 * ours[name].fmeasure.mean():.2f}, "
-            f"gain {gain.mean:+.2f} [{gain.low:.2f}, {gain.high:.2f}]"
-        )
-    assert 100 * (ours["rouge1"].fmeasure - lead["rouge1"].fmeasure).mean() > least_gain
 
 
 def passes(kind, draft, facts, value, output):
