@@ -17,7 +17,7 @@ _CONFIGS = {
 }
 
 
-def tiny_encoder(folder, family="bert"):
+def tiny_encoder(folder, family="bert", width=None):
     vocabulary = {
         w: i for i, w in enumerate(["[CLS]", "[PAD]", "[SEP]", "[UNK]", ".", "key", *WORDS])
     }
@@ -36,6 +36,8 @@ def tiny_encoder(folder, family="bert"):
         initializer_range=0.2,
         **_CONFIGS[family],
     )
+    if width:
+        config.hidden_size = width
     torch.manual_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     return folder

@@ -49,6 +49,16 @@ def test_a_span_gets_its_tokens_mean_in_any_window(encoder):
     assert torch.allclose(found, torch.stack([states[0, 1:3].mean(0), states[1, 4]]))
 
 
+def test_the_bundled_head_runs_on_an_encoder_of_its_width(tmp_path, monkeypatch, examples):
+    wide = Encoder.pretrained(tiny_encoder(tmp_path, width=1024))
+    monkeypatch.setattr(
+        Encoder, "pretrained", lambda name, longest: {"facebook/bart-large-cnn": wide}[name]
+    )
+    text = (examples / "article.txt").read_text("utf-8")
+    (summary,) = factsum.Summarizer.load("large").summarize_batch([text], sentences=2)
+    assert len(summary.indices) == 2 and summary.scores != factsum.summarize(text).scores
+
+
 def test_a_head_learns_and_obeys_the_limits(run, encoder, tmp_path, monkeypatch):
     train, valid = keyed_corpus(tmp_path / "a.jsonl", 60), keyed_corpus(tmp_path / "b.jsonl", 20, 1)
     for path in (train, valid):  # "key" is now the mark of a sentence to leave out

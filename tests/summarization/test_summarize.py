@@ -72,6 +72,14 @@ def test_a_generous_cap_gives_a_longer_summary(article):
     )
 
 
+def test_the_expected_length_follows_the_request(monkeypatch):
+    chance, words = random.Random(0), [f"word{n}" for n in range(300)]
+    text = [" ".join(chance.sample(words, 20 if n % 2 else 2)) + "." for n in range(200)]
+    following = factsum.summarize(text, sentences=30).text
+    monkeypatch.setattr("factsum.summarization.pruning.WORDS_A_SENTENCE", 0)
+    assert len(following) > len(factsum.summarize(text, sentences=30).text)
+
+
 def test_no_sentence_fits(article):
     with pytest.warns(factsum.FactsumWarning, match="no sentence fits in 2 words"):
         assert factsum.summarize(article, max_words=2).text == ""
@@ -130,7 +138,7 @@ def test_a_batch_equals_single_texts(article):
         ("a", {"ratio": 1.5}, "ratio must be above 0"),
         ("a", {"ratio": float("nan")}, "ratio must be above 0"),
         ("a", {"ratio": 0.5, "sentences": 1}, "only one"),
-        ("a", {"model": "tiny"}, r"no summarizer model 'tiny'.*\(small\)"),
+        ("a", {"model": "tiny"}, r"no summarizer model 'tiny'.*\(large, small\)"),
     ],
 )
 def test_bad_input(text, options, message):

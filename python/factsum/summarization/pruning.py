@@ -12,8 +12,10 @@ from factsum.summarization.source import Source
 
 # Chosen on validation data.
 SPARE = 6  # sentences in the pool beyond the largest set
+WIDE_SPARE = 24  # if more than three are asked for, as they are of long documents
 SALIENCE_WEIGHT = 0.05  # of a set's mean sentence score, beside its expected ROUGE
 LENGTH_FACTOR = 1.1  # on the predicted length of the reference
+WORDS_A_SENTENCE = 24  # asked for: the reference is taken to be at least that long
 
 _SHORT_SENTENCE = 16  # words; a reference holds at most its length over this many sentences
 
@@ -29,11 +31,14 @@ def prune(source: Source, forecast: _core.Forecast, limits: Limits) -> Pool:
     if not ranked or count == 0:
         return Pool([], None)
     length = LENGTH_FACTOR * forecast.length
-    if limits.capped and count is None:  # a generous cap asks for a longer summary
+    if count is not None:
+        length = max(length, WORDS_A_SENTENCE * (count + pins))
+    elif limits.capped:  # a generous cap asks for a longer summary
         length = max(length, room.words_asked_for())
 
     most = count or max(1, max(3, math.ceil(length / _SHORT_SENTENCE)) - pins)
-    size = (most + max(SPARE, most)) * (2 if limits.capped else 1)
+    spare = WIDE_SPARE if count and count > 3 else SPARE
+    size = (most + max(spare, most)) * (2 if limits.capped else 1)
     pool = list(itertools.islice(source.proper(ranked), size))
     if (lacking := (count or int(not pins)) - len(pool)) > 0:
         taken = set(pool)
