@@ -30,7 +30,6 @@ from factsum.training.devices import torch_device
 WORDS_READ = 400  # at least, if the document has them; part of the model format
 
 _WORD = re.compile("([a-z0-9\x80-\U0010ffff]+)")  # as csrc/scorer/document.cpp finds them
-_OPENERS = re.compile(r"[(\[$]*$")
 
 
 class Excerpt(NamedTuple):
@@ -89,9 +88,8 @@ def respell(sentence: str) -> list[str]:
         elif not word or in_number or clitic or marks in ("-", "/"):
             pieces.append(marks + word)
         else:
-            opening = (
-                marks.rfind('"') if quoted and '"' in marks else _OPENERS.search(marks).start()
-            )  # type: ignore[union-attr]
+            opens_quote = quoted and '"' in marks
+            opening = marks.rfind('"') if opens_quote else len(marks.rstrip("([$"))
             pieces.append(f"{marks[:opening]} {marks[opening:]}{word}")
     return pieces
 
