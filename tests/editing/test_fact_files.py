@@ -24,7 +24,7 @@ def read(tmp_path, name, content, **options):
         ("f.csv", CSV.replace(",", ";").replace(".", ",")),
         ("f.csv", f"Our cafés,,\n\n{CSV},,\nCafé Zoë,owner,\n{CSV}"),
         ("f.csv", 'Object, Note ,SUBJECT,Predicate\n007,x,Café Zoë,code\n89.50,, "Café Zoë",price'),
-        ("f.csv.gz", gzip.compress(CSV.encode())),
+        ("f.csv.gz", gzip.compress(CSV.encode(), mtime=0)),
         ("f.json", '[["Café Zoë", "code", "007"], ["Café Zoë", "price", 89.50]]'),
         ("f.txt", '{"facts": [["Café Zoë", "code", "007"], ["Café Zoë", "price", "89.50"]]}'),
         (
