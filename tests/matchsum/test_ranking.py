@@ -34,7 +34,7 @@ def test_a_long_summary_has_few_candidates():
 
 
 @given(
-    st.lists(st.tuples(st.integers(0, 9), st.floats(0, 1)), max_size=9),
+    st.lists(st.tuples(st.integers(0, 9), st.integers(0, 20)), max_size=9),
     st.none() | st.integers(1, 10),
     st.none() | st.integers(1, 30),
     st.booleans(),
