@@ -3,11 +3,12 @@
 import functools
 import random
 import re
+from typing import NamedTuple
 
 from corpora import data_path
 from factsum.editing.data.clauses import ClauseExamples
+from factsum.editing.data.corpora import read_corpus
 from factsum.editing.data.texts import link_text
-from factsum.editing.data.webnlg import read_webnlg
 from factsum.editing.linking.entities import entity_of
 from factsum.editing.masking import mask
 from factsum.editing.units import flatten
@@ -17,7 +18,7 @@ from factsum.io.model_folder import load_model
 
 @functools.cache
 def descriptions():
-    return read_webnlg(data_path("editing/webnlg_v3.0.tar.xz"))["valid"]
+    return read_corpus(data_path("editing/webnlg_v3.0.tar.xz"))["valid"]
 
 
 @functools.cache
@@ -34,34 +35,54 @@ def encoded_drafts():
     return [vocabulary.encode(masked) for masked in chance.sample(masks, len(masks))]
 
 
+def spelled(cell):
+    return re.compile(rf"(?<!\w){re.escape(entity_of(cell).surface)}(?!\w)", re.IGNORECASE)
+
+
 def holds(text, cell):
-    return bool(
-        re.search(rf"(?<!\w){re.escape(entity_of(cell).surface)}(?!\w)", text, re.IGNORECASE)
-    )
+    return bool(spelled(cell).search(text))
+
+
+class Case(NamedTuple):
+    draft: str
+    facts: list
+    wanted: str | None  # the value to add or remove; for an update, the whole revision
+    category: str
 
 
 @functools.cache
 def raw_cases():
-    """By kind, (draft, facts, the value to add or remove), for texts that spell out every value."""
-    chance, about = random.Random(0), {}
+    """The cases of each kind, from the texts that spell out every value."""
+    chance, about, columns = random.Random(0), {}, {}
     for item in descriptions():
         for fact in item.facts:
             about.setdefault(fact.subject, {})[fact] = None
-    cases = {"keep": [], "add": [], "remove": []}
+            columns.setdefault(fact.predicate, {})[fact.object] = None
+    cases = {"keep": [], "update": [], "add": [], "remove": []}
     for item in descriptions():
         text, facts = item.text, list(item.facts)
         ends = [end for fact in facts for end in fact[::2]]
         if not all(holds(text, end) for end in ends):
             continue
-        cases["keep"].append((text, facts, None))
+        made = {"keep": (facts, None)}
         if extra := [f for f in about[facts[0].subject] if not holds(text, f.object)]:
             fact = chance.choice(extra)
-            cases["add"].append((text, [*facts, fact], fact.object))
+            made["add"] = [*facts, fact], fact.object
         others = {end: " ".join(entity_of(e).surface for e in ends if e != end) for end in ends}
         leaves = [
             f for f in facts if ends.count(f.object) == 1 and not holds(others[f.object], f.object)
         ]
         if len(facts) > 1 and leaves:
             fact = chance.choice(leaves)
-            cases["remove"].append((text, [f for f in facts if f != fact], fact.object))
+            rest = [f for f in facts if f != fact]
+            made["remove"] = rest, fact.object
+            kind, old = entity_of(fact.object).kind, spelled(fact.object)
+            values = [v for v in columns[fact.predicate] if entity_of(v).kind == kind]
+            values = [value for value in values if not holds(text, value)]
+            if values and len(old.findall(text)) == 1:
+                new = chance.choice(values)
+                revision = entity_of(new).surface.join(old.split(text))
+                made["update"] = [*rest, fact._replace(object=new)], revision
+        for kind, case in made.items():
+            cases[kind].append(Case(text, *case, item.category))
     return cases

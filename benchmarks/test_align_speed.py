@@ -7,16 +7,16 @@ from rapidfuzz.distance import LCSseq
 
 import factsum
 from corpora import data_path
+from factsum.editing.data.corpora import read_corpus
 from factsum.editing.data.retrieval import retrieval_examples
 from factsum.editing.data.texts import fill_template
-from factsum.editing.data.webnlg import read_webnlg
 from factsum.editing.units import flatten
 
 
 @pytest.fixture(scope="module")
 def sentences():
     """WebEdit's drafts and revisions, as they are read from a file."""
-    texts = read_webnlg(data_path("editing/webnlg_enriched_v1.6.tar.xz"))["valid"]
+    texts = read_corpus(data_path("editing/webnlg_enriched_v1.6.tar.xz"))["valid"]
     examples = retrieval_examples([*map(fill_template, texts)], 10, random.Random(0))
     return [[" ".join(flatten(side)).split() for side in (e.draft, e.revised)] for e in examples]
 

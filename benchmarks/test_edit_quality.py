@@ -13,27 +13,44 @@ from factsum.editing.training.greedy import TorchDecoder
 from factsum.editing.training.network import Network
 from factsum.io.model_folder import load_model
 
+LEFT_OUT = ("CelestialBody", "ComicsCharacter", "Monument")  # of the bundled model's training
 
-def passes(kind, draft, facts, value, output):
-    if kind == "keep":
-        return output == draft
-    old, new = (re.findall(r"\w+", text.casefold()) for text in (draft, output))
+
+def words(text):
+    """Without case, articles, thousands separators or a decimal zero."""
+    plain = re.sub(r"(?<=\d),(?=\d{3})|(?<=\d)\.0+(?!\d)", "", text.casefold())
+    return [word for word in re.findall(r"\w+", plain) if word not in ("a", "an", "the")]
+
+
+def passes(kind, case, output):
+    if kind in ("keep", "update"):
+        return output == case.draft if kind == "keep" else words(output) == words(case.wanted)
+    old, new = words(case.draft), words(output)
     kept = sum(b.size for b in difflib.SequenceMatcher(None, old, new, False).get_matching_blocks())
-    if not all(holds(output, fact.object) for fact in facts):
+    if not all(holds(output, fact.object) for fact in case.facts):
         return False
-    return (
-        len(old) - kept <= 2 if kind == "add" else len(new) - kept <= 2 and not holds(output, value)
-    )
+    if kind == "add":
+        return len(old) - kept <= 2
+    return len(new) - kept <= 2 and not holds(output, case.wanted)
 
 
 @pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
-@pytest.mark.parametrize(("kind", "least"), [("keep", 0.9), ("add", 0.7), ("remove", 0.6)])
+@pytest.mark.parametrize(
+    ("kind", "least"), [("keep", 0.9), ("update", 0.7), ("add", 0.7), ("remove", 0.6)]
+)
 def test_edits_of_raw_text(note, kind, least):
-    cases = raw_cases()[kind]
-    revisions = factsum.Editor.load().edit_batch([c[0] for c in cases], [c[1] for c in cases])
-    passed = sum(passes(kind, *case, r.text) for case, r in zip(cases, revisions, strict=True))
-    note(f"Editing, {kind}: {passed / len(cases):.1%} of {len(cases):,} cases")
-    assert passed / len(cases) >= least
+    cases, editor = raw_cases()[kind], factsum.Editor.load()
+    revisions = editor.edit_batch([c.draft for c in cases], [c.facts for c in cases])
+    passed = [passes(kind, case, r.text) for case, r in zip(cases, revisions, strict=True)]
+    apart = [ok for ok, case in zip(passed, cases, strict=True) if case.category in LEFT_OUT]
+    note(
+        f"Editing, {kind}: {sum(passed) / len(cases):.1%} of {len(cases):,} cases; "
+        f"{sum(apart) / len(apart):.1%} of the {len(apart)} in {', '.join(LEFT_OUT)}"
+    )
+    if kind == "add":
+        plain = [any(e.fallback for e in r.edits) for r in revisions if r.edits]
+        note(f"Editing, additions by a fallback sentence: {sum(plain) / len(plain):.1%}")
+    assert sum(passed) / len(cases) >= least
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,9 @@
 import json
+import os
 import random
+import socket
+import subprocess
+import sys
 
 import pytest
 import safetensors.torch
@@ -70,6 +74,55 @@ def test_the_editor_learns_its_corpus(run, editor_command, tmp_path):
         [short, long], [[born, works], [born]]
     )
     assert [revision.text for revision in revisions] == [long, short]
+
+
+def test_the_baselines_learn_and_are_scored_beside_no_editing(run, tmp_path):
+    edits, models = tmp_path / "edits", []
+    run("make-edits", write_corpus(tmp_path / "corpus", True), "-o", edits, "--recipe", "paper")
+    command = [
+        "train",
+        "editor",
+        edits / "train.jsonl",
+        "--valid",
+        edits / "valid.jsonl",
+        *TINY_EDITOR,
+    ]
+    for name in ("table-to-text", "text-to-text", "encdec-editor"):
+        options = ["--baseline", name, "--steps", 120, "--learning-rate", 0.02, "--threads", 1]
+        assert run(*command, *options, "-o", tmp_path / name).code == 0
+        models += ["--model", tmp_path / name]
+    rows = json.loads(run("evaluate", edits / "valid.jsonl", *models, "--json").out)["rows"]
+    untouched, table, text, both = (row["fidelity"]["score"] for row in rows)
+    assert min(table, both) > 97 > max(untouched, text)  # without the table, the facts are unknown
+    assert "sari|" in run("evaluate", edits / "valid.jsonl").out
+    with pytest.raises(factsum.FactsumError, match="is a baseline"):
+        factsum.Editor.load(tmp_path / "text-to-text")
+
+
+def test_two_processes_under_torchrun(editor_command, tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    launch = ["--nproc-per-node", 2, "--master-addr", "127.0.0.1", "--master-port", port]
+    options = ["-o", tmp_path / "model", "--epochs", 25, "--learning-rate", 0.02]
+    command = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        *launch,
+        "-m",
+        "factsum",
+        *editor_command,
+        *options,
+    ]
+    loopback = {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
+    done = subprocess.run(
+        [*map(str, command)], env=os.environ | loopback, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr.count("checkpoints go to")) == (0, 1), done.stderr
+    facts = [("Eva Fox", "birthPlace", "Ulm"), ("Eva Fox", "employer", "Dyno")]
+    revision = factsum.edit("Eva Fox was born in Ulm.", facts, model=tmp_path / "model")
+    assert revision.text == "Eva Fox was born in Ulm and works for Dyno."
 
 
 def test_the_summarizer_learns_its_corpus(run, summarizer_command, tmp_path):

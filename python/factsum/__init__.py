@@ -1,10 +1,12 @@
 """Summaries and edits that keep text true to its source."""
 
+from factsum.editing.checking import check
 from factsum.editing.editor import Editor, edit
-from factsum.editing.fact_files import read_facts
 from factsum.editing.facts import Facts
+from factsum.editing.sources.files import read_facts
 from factsum.errors import FactsumError, FactsumWarning
 from factsum.metrics.candidates import candidates, candidates_batch, oracle
+from factsum.metrics.edits import bleu, exact_match, fidelity, sari
 from factsum.metrics.rouge import rouge
 from factsum.summarization.summarizer import Summarizer, summarize
 from factsum.text.alignment import Action, align, align_batch
@@ -21,12 +23,17 @@ __all__ = [
     "Summarizer",
     "align",
     "align_batch",
+    "bleu",
     "candidates",
     "candidates_batch",
+    "check",
     "edit",
+    "exact_match",
+    "fidelity",
     "oracle",
     "read_facts",
     "rouge",
+    "sari",
     "split_sentences",
     "summarize",
 ]

@@ -1,3 +1,6 @@
+"""`python -m factsum`, which is also how torchrun starts it."""
+
 from factsum.cli import main
 
-main()
+if __name__ == "__main__":
+    main()

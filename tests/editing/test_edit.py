@@ -55,11 +55,23 @@ def test_right_text_stays_as_it_is(draft, facts):
             {"CEO": "Dana_Whitlock"},
         ),
         ("Zed is {a red|an orange} coat.", {"colour": "orange"}),
+        ("Zed is made of {solid oak|walnut}.", {"material": "Walnut"}),
+        ("Zed has {a matt|an oiled} finish.", {"finish": "oiled"}),
+        ("Zed contains sage and {thyme|dill}.", {"ingredient": ["sage", "dill"]}),
+        ("{Garlic|Sorrel} is an ingredient in Zed.", {"ingredient": "sorrel"}),
+        ("Zed is a firm in {the United States|Spain}.", {"country": "Spain"}),
+        ("Zed is a firm in {Spain|the Netherlands}.", {"country": "Netherlands"}),
+        ("Zed died in {Peoria, Illinois|Graz}.", {"deathPlace": "Graz"}),
+        ("Zed is owned by {General Motors|Brio}.", {"owner": "Brio"}),
+        ("Zed is led by Mayor {Ann van der Berg|Ivo Cole}.", {"leader": "Ivo Cole"}),
+        ("Zed was succeeded by **{Ann Berg|Ivo Cole}**.", {"successor": "Ivo Cole"}),
+        ("Zed was curated by {Ann Berg|Ivo Cole}.", {"curator": "Ivo Cole"}),
+        ("Zed had {7|9} rebounds.", {"rebounds": 9, "defensive rebounds": 7}),
     ],
 )
 def test_stale_values_are_replaced_in_the_draft_s_style(marked, values):
     draft, expected = (re.sub(r"\{(.*?)\|(.*?)\}", side, marked) for side in (r"\1", r"\2"))
-    revision = factsum.edit(draft, facts_of("Zed", **values))
+    revision = factsum.edit(draft, {"Zed": values}, add=False)
     assert revision.text == expected
     assert {edit.op for edit in revision.edits} == {"update"}
 
@@ -70,6 +82,46 @@ def test_a_value_goes_to_the_fact_of_its_own_subject():
     assert [(edit.old, edit.new, edit.fact.subject) for edit in revision.edits] == [
         ("14", "21", "Ade Okafor")
     ]
+
+
+@pytest.mark.parametrize(
+    ("draft", "predicate"),
+    [
+        ("Zed is owned by Vantor Group.", "founder"),
+        ("Zed was founded in Turin.", "founder"),
+        ("Zed was founded by Ann Berg.", "foundation place"),
+        ("Zed owns Vantor Group.", "owner"),
+        ("Zed studied at Tessin College.", "city"),
+        ("Zed is located in the heart of town.", "location"),
+        ("The owner of Zed is friendly.", "owner"),
+    ],
+)
+def test_another_relation_s_value_is_not_taken_for_a_stale_one(draft, predicate):
+    assert factsum.check(draft, [("Zed", predicate, "Brio")]).ok
+
+
+def test_a_column_s_other_values_show_what_is_stale():
+    table = factsum.Facts({"Fell coat": {"fit": "slim"}, "Moor coat": {"fit": "relaxed"}})
+    draft = "The Fell coat is relaxed."
+    assert factsum.edit(draft, table.about(draft)).text == "The Fell coat is slim."
+    both = "The Fell coat is {}. The Moor coat is {}."
+    assert factsum.edit(both.format("relaxed", "slim"), table).text == both.format(
+        "slim", "relaxed"
+    )
+
+
+@pytest.mark.parametrize(
+    ("predicate", "value", "sentence"),
+    [
+        ("familyFriendly", "no", "Kestrel Labs is not family friendly."),
+        ("has parking", True, "Kestrel Labs has parking."),
+        ("lift", False, "Kestrel Labs has no lift."),
+    ],
+)
+def test_a_fallback_sentence_says_so(predicate, value, sentence):
+    revision = factsum.edit(BASED, [LEEDS, ("Kestrel Labs", predicate, value)])
+    assert revision.text == f"{BASED} {sentence}"
+    assert [(edit.fallback, edit.confidence) for edit in revision.edits] == [(True, None)]
 
 
 def test_an_unrelated_number_is_not_taken_for_a_stale_one():
@@ -230,13 +282,18 @@ PIECES = [
         max_size=4,
     ),
 )
-def test_any_draft_gives_edits_that_account_for_the_result(draft, facts):
+def test_any_draft_gives_edits_that_account_for_the_result_and_keep_the_promise(draft, facts):
     revision = factsum.edit(draft, facts)
     assert apply_edits(draft, revision.edits) == revision.text
     assert all(draft[edit.start : edit.end] == edit.old for edit in revision.edits)
     assert all(f.start is None or draft[f.start : f.end] == f.text for f in revision.unresolved)
     sources = draft + " ".join(part for fact in facts for part in fact)
     assert all(name in sources for name in NAMES[:4] if name in revision.text)
+    before, after = factsum.check(draft, facts), factsum.check(revision.text, facts)
+    assert {f.fact for f in before.supported} <= {f.fact for f in after.supported + after.stale}
+    spaced = " ".join(sources.replace("_", " ").split()).casefold()
+    for finding in after.unsupported:
+        assert all(word.casefold() in spaced for word in re.findall(r"\w+", finding.text))
     assert "<un" not in revision.text or "<un" in sources
 
 
@@ -249,7 +306,7 @@ def test_any_draft_gives_edits_that_account_for_the_result(draft, facts):
         ("a", [LEEDS, ("a", "b")], "fact 2: expected a subject, a predicate and an object"),
         ("a", ["abc"], "fact 1: expected"),
         ("a", [("", "b", "c")], "fact 1: the subject is empty"),
-        ("a", [("a", "b", ["c"])], "fact 1: expected text, a number or a date"),
+        ("a", [("a", "b", {"c"})], "fact 1: expected text, a number or a date"),
         ("a", [{"subject": "a", "object": "c"}], "has no 'predicate'"),
     ],
 )

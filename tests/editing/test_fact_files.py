@@ -1,5 +1,8 @@
+import datetime
 import gzip
 
+import openpyxl
+import pandas
 import pytest
 
 import factsum
@@ -24,6 +27,24 @@ def read(tmp_path, name, content, **options):
         ("f.csv", CSV.replace(",", ";").replace(".", ",")),
         ("f.csv", f"Our cafés,,\n\n{CSV},,\nCafé Zoë,owner,\n{CSV}"),
         ("f.csv", 'Object, Note ,SUBJECT,Predicate\n007,x,Café Zoë,code\n89.50,, "Café Zoë",price'),
+        ("f.csv", "Name,code,price,owner\nCafé Zoë,007,89.50,\n"),
+        ("f.csv", "Café,code,price,owner\nCafé Zoë,007,89.50,\n"),
+        ("f.csv", "Café,code,price\nCafé Zoë,007,89.50\n"),
+        ("f.csv", "sep=;\nPrices\n\ncode;price;NAME\n007;89,50;Café Zoë\n;;\n"),
+        ("f.csv", ",name,code,price\n0,Café Zoë,007,89.50\n"),
+        ("f.json", '{"Café Zoë": {"code": "007", "price": [89.50], "owner": null}}'),
+        ("f.json", '{"cafes": [{"code": "007", "name": "Café Zoë", "price": 89.50}]}'),
+        ("f.jsonl", '{"name": "Café Zoë", "code": "007", "price": 89.50}'),
+        (
+            "f.ttl",
+            '@prefix : <http://example.org/> . :c :code "007" ; :price 89.50 ;\n'
+            '  <http://www.w3.org/2000/01/rdf-schema#label> "Kafé"@sv, "Café Zoë"@en .',
+        ),
+        (
+            "f.nt",
+            '<http://example.org/Caf%C3%A9%20Zo%C3%AB> <http://example.org/p#code> "007" .\n'
+            '<http://example.org/Caf%C3%A9%20Zo%C3%AB> <http://example.org/p#price> "89.50" .\n',
+        ),
         ("f.csv.gz", gzip.compress(CSV.encode(), mtime=0)),
         ("f.json", '[["Café Zoë", "code", "007"], ["Café Zoë", "price", 89.50]]'),
         ("f.txt", '{"facts": [["Café Zoë", "code", "007"], ["Café Zoë", "price", "89.50"]]}'),
@@ -55,7 +76,13 @@ def test_an_empty_file_holds_no_facts(tmp_path, name):
         ("f.csv", CSV + "a,b\n", "f.csv, line 4: expected 3 columns, found 2"),
         ("f.csv", "a,staff,1,450\n", "line 1: expected 3 columns .* quote a value that holds ','"),
         ("f.csv", 'a,b,"c\nd,e,f\n', "line 1: not valid CSV"),
-        ("f.csv", "Name,City,Founded\nAcme,Hull,1990\n", "line 1: this looks like a header"),
+        ("f.csv", "Name,City\nAcme,Hull,1990\n", "line 2: expected 2 columns, found 3"),
+        ("f.csv", "Name,City,Staff\n,Hull,4\n", "line 2: the subject is empty"),
+        ("f.xlsx", b"PK not a workbook", "cut off, encrypted or misnamed"),
+        ("f.xls", b"old", "save the sheet as xlsx"),
+        ("f.parquet", b"PAR1", "not a readable Parquet file"),
+        ("f.ttl", "<a> <b> <c> .\n<a> <b>", "f.ttl, line 2: not valid Turtle"),
+        ("f.json", '{"box_score": {}}', "not a RotoWire game: it has no 'home_line'"),
         ("f.csv", CSV + ",b,c\n", "line 4: the subject is empty"),
         ("f.csv", CSV.encode("utf-16-le"), "NUL bytes"),
         ("f.csv.gz", b"not gzip", "f.csv.gz: "),
@@ -69,3 +96,44 @@ def test_an_empty_file_holds_no_facts(tmp_path, name):
 def test_malformed_files(tmp_path, name, content, message):
     with pytest.raises(factsum.FactsumError, match=message):
         read(tmp_path, name, content)
+
+
+def test_the_subject_column_can_be_named(tmp_path):
+    content = "Town,Hotel,Owner\nHull,Ritz,Ann\n"
+    facts = read(tmp_path, "f.csv", content, subject_column="hotel")
+    assert facts == [("Ritz", "Town", "Hull"), ("Ritz", "Owner", "Ann")]
+    with pytest.warns(factsum.FactsumWarning, match="if line 1 is a header, pass --subject-column"):
+        read(tmp_path, "f.csv", content)
+    with pytest.raises(factsum.FactsumError, match="no column 'x', only Town, Hotel, Owner"):
+        read(tmp_path, "f.csv", content, subject_column="x")
+
+
+def test_a_workbook_is_read_as_it_is_shown(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Stock"], [], ["name", "code", "share", "opened", "tag", "tag"]):
+        book.active.append([None, *row])
+    book.active.append([None, "Zed", 7, 0.125, datetime.datetime(1988, 5, 1), "new", "hot"])
+    book.active["C4"].number_format, book.active["D4"].number_format = "000", "0.0%"
+    book.create_sheet().append(["Zed", "rooms", 12.0])
+    book.save(tmp_path / "f.xlsx")
+    values = ["007", "12.5%", "1988-05-01", "new", "hot", "12"]
+    assert [fact.object for fact in factsum.read_facts(tmp_path / "f.xlsx")] == values
+    book.active["C4"] = "=1+2"
+    book.save(tmp_path / "f.xlsx")
+    with pytest.raises(factsum.FactsumError, match="C4 holds a formula with no saved result"):
+        factsum.read_facts(tmp_path / "f.xlsx")
+
+
+def test_frames_dicts_and_parquet(tmp_path):
+    frame = pandas.DataFrame({"name": ["Zed", "Brio"], "rooms": [12, None], "code": [None, "007"]})
+    frame.to_parquet(tmp_path / "f.parquet")
+    expected = [("Zed", "rooms", "12"), ("Brio", "code", "007")]
+    assert factsum.Facts(frame) == factsum.Facts(frame.set_index("name")) == expected
+    assert factsum.Facts(pandas.DataFrame(expected)) == expected
+    assert factsum.read_facts(tmp_path / "f.parquet")[1] == expected[1]
+    assert factsum.Facts({"Zed": {"size": {"width": 3}}}) == [("Zed", "size width", "3")]
+
+
+def test_a_blank_node_passes_its_facts_up(tmp_path):
+    facts = read(tmp_path, "f.ttl", '<Zed> <address> [ <city> <Hull> ] ; <tag> ("a" "b") .')
+    assert set(facts) == {("Zed", "address city", "Hull"), ("Zed", "tag", "a"), ("Zed", "tag", "b")}

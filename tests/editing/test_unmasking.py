@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factsum.editing.changes import Changes, apply_edits
-from factsum.editing.facts import Fact
+from factsum.editing.facts import Facts
 from factsum.editing.linking.claims import Table
 from factsum.editing.linking.document import Document
 from factsum.editing.lists import mend_lists
@@ -18,7 +18,7 @@ from factsum.editing.unmasking import Hunk, Window
 
 def revise(text, script, sentence=None):
     """`script` has a "=" for each kept unit, a "-" for each dropped one, and the words to write."""
-    sentences = sentence_units(Document(text, Table([Fact("Zed", "city", "Leeds")])))
+    sentences = sentence_units(Document(text, Table(Facts([("Zed", "city", "Leeds")]))))
     hunks, at = [], 0
     for step in re.findall(r"[=-]|[^\s=-]+", script):
         if step != "=" and (not hunks or hunks[-1].last < at):

@@ -6,8 +6,20 @@ import warnings
 
 import typer
 
-from factsum.cli import analyze, edit, evaluate, info, label, make_edits, rouge, summarize, train
+from factsum.cli import (
+    analyze,
+    check,
+    edit,
+    evaluate,
+    info,
+    label,
+    make_edits,
+    rouge,
+    summarize,
+    train,
+)
 from factsum.errors import FactsumError
+from factsum.io.progress import printable
 
 app = typer.Typer(
     help="Summaries and edits that keep text true to its source.",
@@ -18,6 +30,7 @@ app = typer.Typer(
 for command in (
     summarize.summarize,
     edit.edit,
+    check.check,
     rouge.rouge,
     label.label,
     analyze.analyze,
@@ -30,7 +43,7 @@ app.add_typer(train.app, name="train")
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"factsum: warning: {message}", file=sys.stderr)
+    print(f"factsum: warning: {printable(str(message))}", file=sys.stderr)
 
 
 def main() -> None:
@@ -41,5 +54,5 @@ def main() -> None:
         try:
             app(prog_name="factsum")
         except FactsumError as error:
-            print(f"factsum: error: {error}", file=sys.stderr)
+            print(f"factsum: error: {printable(str(error))}", file=sys.stderr)
             sys.exit(2)

@@ -1,82 +1,93 @@
 """`factsum edit`."""
 
-import dataclasses
-import sys
-from collections import Counter
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from factsum.cli.options import Device, Encoding, Json, Model, Threads, print_json
+from factsum.cli import corpus, pages, terminal
+from factsum.cli.options import Device, Encoding, Json, Model, Overwrite, Threads, print_json
 from factsum.editing.editor import Editor
-from factsum.editing.fact_files import read_facts
-from factsum.editing.results import Edit, Finding, Revision
+from factsum.editing.reports import revision_record
+from factsum.editing.reviser import Options
 from factsum.errors import InputError
-from factsum.io.files import read_text
+from factsum.io.files import check_outputs, display_name, rewrite_text
+from factsum.io.progress import report
+from factsum.io.records import Reader
+from factsum.jobs import kinds
+from factsum.jobs.runner import run_job
 
 
 def edit(
-    file: Annotated[str, typer.Argument(help="The draft, or - for standard input.")],
-    facts: Annotated[str, typer.Option(help="Triples as CSV, TSV, JSON or JSONL.")],
+    file: Annotated[str, typer.Argument(help="The draft, - for standard input, or a corpus.")],
+    facts: corpus.FactsFile = None,
     no_add: Annotated[bool, typer.Option("--no-add", help="Add no missing fact.")] = False,
     no_remove: Annotated[
         bool, typer.Option("--no-remove", help="Keep what the facts do not cover.")
     ] = False,
     no_update: Annotated[bool, typer.Option("--no-update", help="Replace no stale value.")] = False,
-    diff: Annotated[bool, typer.Option("--diff", help="Mark edits as [-old-]{+new+}.")] = False,
+    match_subjects: corpus.MatchSubjects = False,
+    subject_column: corpus.SubjectColumn = None,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Mark the edits: in colour, or as [-old-]{+new+}.")
+    ] = False,
     as_json: Json = False,
+    html: corpus.Html = None,
+    in_place: Annotated[bool, typer.Option("--in-place", help="Replace the draft's file.")] = False,
+    overwrite: Overwrite = False,
     model: Model = "small",
     encoding: Encoding = None,
     threads: Threads = None,
     device: Device = "cpu",
+    output: corpus.Output = None,
+    resume: corpus.Resume = False,
+    workers: corpus.Workers = 1,
+    scheduler: corpus.Scheduler = None,
+    text_field: corpus.TextField = "text",
+    id_field: corpus.IdField = "id",
+    facts_field: corpus.FactsField = "facts",
 ) -> None:
     """Print a draft, revised to agree with a table of facts."""
-    if file == facts == "-":
-        raise InputError("the draft and the facts cannot both come from standard input")
+    options = Options(not no_add, not no_remove, not no_update)
+    if plan := corpus.plan_of(file, output, resume, overwrite, workers, scheduler):
+        corpus.refuse_for_corpus(diff=diff, html=html, in_place=in_place)
+        plan.check([file, facts])
+        reader = Reader(text_field, id_field, encoding, corpus.read_draft)
+        source, settings = corpus.fact_source(
+            file, facts, reader, match_subjects, facts_field, subject_column
+        )
+        job = kinds.Edit(model, options, device, plan.threads(threads))
+        settings |= corpus.job_settings(job, reader, file) | corpus.model_settings(model, "editor")
+        counts = run_job(
+            job,
+            reader.records(file),
+            source,
+            plan,
+            settings,
+            id_field=id_field,
+            tally=lambda fields: (change["op"] for change in fields["edits"]),
+        )
+        hint = "; if the facts are partial, pass --no-remove" if counts["remove"] else ""
+        report(f"{terminal.edit_counts(counts)}{hint}")
+        return corpus.finish(counts)
+
     if diff and as_json:
         raise InputError("--diff and --json are two forms of output; give only one")
-    draft, table = read_text(file, encoding), read_facts(facts, encoding=encoding)
-    (revision,) = Editor.load(model, device=device, threads=threads).edit_batch(
-        [draft], [table], add=not no_add, remove=not no_remove, update=not no_update
-    )
+    if in_place and file == "-":
+        raise InputError("--in-place needs a file, not standard input")
+    check_outputs([html], [file, facts], overwrite)
+    table = corpus.table_of(file, facts, encoding, subject_column)
+    draft = corpus.read_draft(file, encoding)
+    table = corpus.facts_for(draft, table, match_subjects)
+    editor = Editor.load(model, device=device, threads=threads)
+    (revision,) = editor.edit_batch([draft], [table], **vars(options))
+    if html is not None:
+        pages.write_edit_page(html, display_name(file), draft, revision, table)
+    if in_place and revision.edits:
+        rewrite_text(file, draft, revision.text, encoding)
     if as_json:
-        edits, unresolved = map(_record, revision.edits), map(_record, revision.unresolved)
-        print_json({"text": revision.text, "edits": list(edits), "unresolved": list(unresolved)})
-    else:
-        text = _marked(draft, revision) if diff else revision.text
-        # Redirected output keeps the draft's last byte; a terminal gets its prompt on a new line.
-        print(text, end="\n" if sys.stdout.isatty() and not text.endswith("\n") else "", flush=True)
-    _report(draft, revision)
-
-
-def _record(item: Edit | Finding) -> dict[str, Any]:
-    return dataclasses.asdict(item) | {"fact": item.fact and list(item.fact)}
-
-
-def _marked(draft: str, revision: Revision) -> str:
-    pieces, at = [], 0
-    for change in revision.edits:
-        old, new = change.old and f"[-{change.old}-]", change.new and f"{{+{change.new}+}}"
-        pieces += [draft[at : change.start], old, new]
-        at = change.end
-    return "".join(pieces) + draft[at:]
-
-
-def _report(draft: str, revision: Revision) -> None:
-    counts = Counter(change.op for change in revision.edits)
-    lines = [
-        f"{counts['add']} added, {counts['remove']} removed, {counts['update']} updated, "
-        f"{len(revision.unresolved)} left alone"
-    ]
-    for finding in revision.unresolved:
-        if finding.start is None:
-            what = " | ".join(finding.fact or ())
-        else:
-            line = draft.count("\n", 0, finding.start) + 1
-            what = f"{finding.text!r} on line {line}"
-        lines.append(f"  {finding.kind}: {what}: {finding.reason}")
-    if counts["remove"]:
-        lines.append(
-            "Values that no fact holds were removed. If the table is partial, pass --no-remove."
-        )
-    print(*lines, sep="\n", file=sys.stderr)
+        print_json(revision_record(revision))
+    elif diff:
+        terminal.print_diff(draft, revision)
+    elif not in_place:
+        terminal.print_text(revision.text)
+    terminal.report_revision(draft, revision)

@@ -1,6 +1,7 @@
 """`factsum evaluate`."""
 
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -20,17 +21,32 @@ from factsum.cli.options import (
     preset_of,
     print_json,
 )
-from factsum.errors import InputError
+from factsum.errors import InputError, require_torch
+from factsum.io.jsonl import read_records
+from factsum.io.model_folder import load_model
 from factsum.metrics.statistics import Resampling
 from factsum.summarization import evaluation
 from factsum.summarization.corpus import read_usable
 from factsum.summarization.loading import open_extractor
 
 _TYPES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeLsum": "ROUGE-Lsum"}
+_EDIT_COLUMNS = {
+    "BLEU": ("bleu", "score"),
+    "SARI": ("sari", "score"),
+    "Keep": ("sari", "keep"),
+    "Add": ("sari", "add"),
+    "Delete": ("sari", "delete"),
+    "EM": ("exact", "score"),
+    "P": ("fidelity", "precision"),
+    "R": ("fidelity", "recall"),
+    "F1": ("fidelity", "score"),
+}
 
 
 def evaluate(
-    corpus: Annotated[str, typer.Argument(help='A JSONL file of {"text", "summary"}.')],
+    corpus: Annotated[
+        str, typer.Argument(help='A JSONL file of {"text", "summary"}, or of editing examples.')
+    ],
     models: Annotated[
         list[str] | None,
         typer.Option(
@@ -45,13 +61,19 @@ def evaluate(
     preset: PresetName = "cnndm",
     ext: Ext = None,
     sel: Sel = None,
+    backend: Annotated[
+        Literal["native", "torch"], typer.Option(help="FactEditor's decoder.")
+    ] = "native",
     as_json: Json = False,
     seed: Seed = 0,
     device: Device = "cpu",
     encoding: Encoding = None,
     threads: Threads = None,
 ) -> None:
-    """Print one ROUGE table of Lead, the oracles, an extractor with blocking, and models."""
+    """Print one table: ROUGE beside Lead and the oracles, or BLEU, SARI and fidelity of edits."""
+    if _holds_edits(corpus, encoding):
+        result = _score_edits(corpus, models or ["small"], backend, device, threads)
+        return print_json(result) if as_json else _print_edit_table(result)
     names, sizes, count = models or ["small"], preset_of(preset, ext, sel), thread_count(threads)
     if against is not None and against not in names:
         raise InputError(
@@ -87,7 +109,47 @@ def _print_table(result: dict[str, Any]) -> None:
         lines.append(
             [row["system"], f"{row['sentences']:9.1f}", *scores, interval(row["gain"], "+")]
         )
+    _print_columns(lines)
+    print(f"\n{result['count']:,} documents; F1 with 95% intervals; {result['signature']}")
+
+
+def _print_columns(lines: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         print("  ".join(map(str.ljust, line, widths)).rstrip())
-    print(f"\n{result['count']:,} documents; F1 with 95% intervals; {result['signature']}")
+
+
+def _holds_edits(corpus: str, encoding: str | None) -> bool:
+    first = next(read_records(corpus, encoding), None) if Path(corpus).is_file() else None
+    return first is not None and "draft" in first[1] and "summary" not in first[1]
+
+
+def _score_edits(
+    corpus: str, names: list[str], backend: str, device: str, threads: int | None
+) -> dict[str, Any]:
+    from factsum.editing.data.examples import read_examples
+    from factsum.editing.evaluation import open_model, score_rows
+
+    count = thread_count(threads)
+    stored = {name: load_model(name, "editor") for name in names}
+    if backend == "torch" or any("baseline" in model.config for model in stored.values()):
+        require_torch("decoding with PyTorch")
+        import torch
+
+        torch.set_num_threads(count)
+    models = {name: open_model(model, count, backend, device) for name, model in stored.items()}
+    examples = read_examples(corpus)
+    systems = {"No-Editing": None, **models}.items()
+    rows = [row for name, model in systems for row in score_rows(examples, name, model)]
+    return {"rows": sorted(rows, key=lambda row: row["group"]), "threads": count}
+
+
+def _print_edit_table(result: dict[str, Any]) -> None:
+    lines = [["System", "Group", "Examples", *_EDIT_COLUMNS, "Words/s"]]
+    for row in result["rows"]:
+        scores = [f"{row[metric][part]:6.2f}" for metric, part in _EDIT_COLUMNS.values()]
+        speed = f"{row['words_per_second']:,.0f}" if row["words_per_second"] else ""
+        lines.append([row["system"], row["group"] or "all", f"{row['count']:,}", *scores, speed])
+    _print_columns(lines)
+    metrics = dict.fromkeys(metric for metric, _ in _EDIT_COLUMNS.values())
+    print("", *(result["rows"][0][metric]["signature"] for metric in metrics), sep="\n")

@@ -1,14 +1,11 @@
 """`factsum label`."""
 
-import itertools
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from factsum._arguments import thread_count
-from factsum._gpu import kernels
+from factsum.cli import corpus
 from factsum.cli.options import (
     Device,
     Encoding,
@@ -20,17 +17,18 @@ from factsum.cli.options import (
     preset_of,
 )
 from factsum.errors import InputError
-from factsum.io.files import check_outputs
 from factsum.io.index_files import with_index, write_index
-from factsum.io.jsonl import write_records
-from factsum.io.progress import report, track
-from factsum.summarization.corpus import Article, read_articles
-from factsum.summarization.labelling import CHUNK, Labeller
-from factsum.summarization.loading import open_extractor
+from factsum.io.jsonl import read_records
+from factsum.io.records import Reader, Record, key_for
+from factsum.jobs import kinds
+from factsum.jobs.output import digest
+from factsum.jobs.runner import Plan, run_job
+
+_POOL = "\0pool"  # a field's name that no corpus has
 
 
 def label(
-    corpora: Annotated[list[str], typer.Argument(help='JSONL files of {"text", "summary"}.')],
+    corpora: Annotated[list[str], typer.Argument(help='Corpora of {"text", "summary"}.')],
     output: Annotated[Path, typer.Option("--output", "-o", help="The JSONL file to write.")],
     extractor: Annotated[
         str | None,
@@ -53,39 +51,49 @@ def label(
     device: Device = "cpu",
     encoding: Encoding = None,
     threads: Threads = None,
+    resume: corpus.Resume = False,
+    workers: corpus.Workers = 1,
+    scheduler: corpus.Scheduler = None,
+    text_field: corpus.TextField = "text",
+    id_field: corpus.IdField = "id",
+    summary_field: Annotated[
+        str, typer.Option(help="The one that holds the reference.", rich_help_panel="Corpora")
+    ] = "summary",
 ) -> None:
     """Add greedy-oracle labels and scored, sorted candidates to each record."""
     if index is not None and extractor is not None:
         raise InputError("--index and --extractor are two ways to prune; give only one")
-    check_outputs([output, index_output], [*corpora, index], overwrite)
-    sizes, given = preset_of(preset, ext, sel), index is not None or extractor == "stored"
-    kernels(device)  # fails before any work
-    model = (
-        None
-        if given or extractor == "none"
-        else open_extractor(extractor or "small", device, threads)
+    plan, reader = (
+        Plan(output, resume, overwrite, workers, scheduler),
+        Reader(text_field, id_field, encoding),
     )
-    labeller = Labeller(sizes, model, thread_count(threads), device, top)
-
-    articles = (article for path in corpora for article in read_articles(path, encoding))
-    pairs: Iterator[tuple[Article, object]] = (
-        with_index(articles, index) if index else ((a, a.record.get("ext_idx")) for a in articles)
+    plan.check([*corpora, index], index_output)
+    pool_field = "sent_id" if index else "ext_idx" if extractor == "stored" else None
+    model = None if pool_field or extractor == "none" else extractor or "small"
+    job = kinds.Label(
+        preset_of(preset, ext, sel), model, pool_field, top, device, plan.threads(threads)
     )
-    pairs, field = track(pairs, "Labelling"), "sent_id" if index else "ext_idx"
-    all_pools: list[list[int]] = []
+    settings = corpus.job_settings(job, reader, *corpora)
+    settings |= {"summary_field": summary_field, "the index": digest(index)}
+    settings |= corpus.model_settings(model, "summarizer") if model else {}
 
-    def records() -> Iterator[dict[str, Any]]:
-        while chunk := list(itertools.islice(pairs, CHUNK)):
-            some = [article for article, _ in chunk]
-            pools = (
-                [a.numbers(field, n)[: sizes.ext] for a, n in chunk]
-                if given
-                else labeller.pools(some)
-            )
-            all_pools.extend(pools)
-            yield from labeller.records(some, pools)
+    records = (record for path in corpora for record in reader.records(path))
+    if index:
+        records = (
+            r._replace(fields=r.fields | {_POOL: pool}) for r, pool in with_index(records, index)
+        )
 
-    write_records(output, records())
+    def payload(record: Record) -> tuple[dict[str, Any], object]:
+        """The record under the authors' field names, and its given pool."""
+        fields = dict(record.fields)
+        for name, given in (("id", id_field), ("text", text_field), ("summary", summary_field)):
+            if (key := key_for(fields, given)) != name:
+                if key not in fields and name != "id":
+                    raise InputError(f"{record.place}: the record has no {given!r}")
+                fields |= {name: fields.pop(key)} if key in fields else {}
+        return fields, fields.pop(_POOL, fields.get("ext_idx"))
+
+    counts = run_job(job, records, payload, plan, settings, id_field=id_field)
     if index_output is not None:
-        write_index(index_output, all_pools)
-    report(f"{len(all_pools):,} records written to {output}")
+        write_index(index_output, (record.get("ext_idx", []) for _, record in read_records(output)))
+    corpus.finish(counts)

@@ -9,7 +9,10 @@ from factsum.cli.options import Seed
 
 
 def make_edits(
-    corpus: Annotated[Path, typer.Argument(help="WebNLG XML: a file, a folder or a tar archive.")],
+    corpora: Annotated[
+        list[Path],
+        typer.Argument(help="Files, folders or tar archives of JSONL, WebNLG, E2E or RotoWire."),
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
     recipe: Annotated[
         Literal["clauses", "paper"],
@@ -17,17 +20,27 @@ def make_edits(
     ] = "clauses",
     drafts: Annotated[
         int, typer.Option(min=1, help="Most drafts a text, for --recipe paper.")
-    ] = 10,
+    ] = 30,
     hold_out: Annotated[
         bool, typer.Option("--hold-out", help="Read only the training split; validate on 5% of it.")
     ] = False,
+    without: Annotated[
+        list[str] | None,
+        typer.Option(help="A category to leave out of training; repeat it for several."),
+    ] = None,
     seed: Seed = 0,
 ) -> None:
     """Build the editor's training data from pairs of facts and text."""
     from factsum.editing.data import build
 
     statistics = build.make_edits(
-        corpus, output, recipe=recipe, drafts=drafts, hold_out=hold_out, seed=seed
+        corpora,
+        output,
+        recipe=recipe,
+        drafts=drafts,
+        hold_out=hold_out,
+        seed=seed,
+        without=without or (),
     )
     print(f"{'split':<6}" + "".join(f"{name:>15}" for name in statistics["train"]))
     for split, counts in statistics.items():

@@ -2,18 +2,33 @@
 
 import dataclasses
 import warnings
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from factsum.cli.options import Device, Encoding, Json, Model, Threads, print_json
-from factsum.errors import FactsumWarning
-from factsum.io.files import display_name, read_text
+from factsum.cli import corpus, pages, terminal
+from factsum.cli.options import Device, Encoding, Json, Model, Overwrite, Threads, print_json
+from factsum.corrected import Corrector
+from factsum.editing.reports import revision_record
+from factsum.editing.reviser import Options
+from factsum.errors import FactsumWarning, InputError
+from factsum.io.documents import read_document
+from factsum.io.files import check_outputs, display_name
+from factsum.io.records import Reader, Record
+from factsum.jobs import kinds
+from factsum.jobs.runner import run_job
+from factsum.jobs.sources import text_of
+from factsum.summarization.limits import Limits
 from factsum.summarization.summarizer import Summarizer
 
 
 def summarize(
-    file: Annotated[str, typer.Argument(help="A text file, or - for standard input.")],
+    file: Annotated[
+        str,
+        typer.Argument(
+            help="Text, Markdown, HTML, PDF or DOCX; - for standard input; or a corpus."
+        ),
+    ],
     sentences: Annotated[int | None, typer.Option(help="Exactly this many sentences.")] = None,
     max_words: Annotated[int | None, typer.Option(help="At most this many words.")] = None,
     max_chars: Annotated[int | None, typer.Option(help="At most this many characters.")] = None,
@@ -26,31 +41,84 @@ def summarize(
     ] = None,
     exclude: Annotated[list[str] | None, typer.Option(help="Never take it, or them.")] = None,
     language: Annotated[str, typer.Option(help="For sentence splitting.")] = "en",
+    facts: corpus.FactsFile = None,
+    add: Annotated[
+        bool, typer.Option("--add", help="Also add missing facts, if they fit.")
+    ] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Also remove what the facts do not hold.")
+    ] = False,
+    match_subjects: corpus.MatchSubjects = False,
+    subject_column: corpus.SubjectColumn = None,
     model: Model = "small",
     as_json: Json = False,
+    html: corpus.Html = None,
+    overwrite: Overwrite = False,
     encoding: Encoding = None,
     threads: Threads = None,
     device: Device = "cpu",
+    output: corpus.Output = None,
+    resume: corpus.Resume = False,
+    workers: corpus.Workers = 1,
+    scheduler: corpus.Scheduler = None,
+    text_field: corpus.TextField = "text",
+    id_field: corpus.IdField = "id",
 ) -> None:
     """Print a document's best set of sentences. With no limit, the model sets the size."""
-    text = read_text(file, encoding)
-    (summary,) = Summarizer.load(model, device=device, threads=threads).summarize_batch(
-        [text],
-        sentences=sentences,
-        max_words=max_words,
-        max_chars=max_chars,
-        ratio=ratio,
-        pin=_wishes(pin),
-        exclude=_wishes(exclude),
-        language=language,
+    if facts is None and (add or remove or match_subjects):
+        raise InputError("--add, --remove and --match-subjects need --facts FILE")
+    plan = corpus.plan_of(file, output, resume, overwrite, workers, scheduler)
+    job = kinds.Summarize(
+        model,
+        Limits(sentences, max_words, max_chars, ratio),
+        _wishes(pin),
+        _wishes(exclude),
+        language,
+        Options(add, remove, True) if facts else None,
+        device,
+        plan.threads(threads) if plan else threads,
     )
+    if plan:
+        corpus.refuse_for_corpus(html=html)
+        plan.check([file, facts])
+        reader = Reader(text_field, id_field, encoding)
+        source, settings = (
+            corpus.fact_source(file, facts, reader, match_subjects, "", subject_column)
+            if facts
+            else (None, {})
+        )
+        settings |= corpus.job_settings(job, reader, file) | corpus.model_settings(
+            model, "summarizer"
+        )
+
+        def payload(record: Record) -> tuple[Any, ...]:
+            return text_of(record, reader), source(record)[1] if source else None
+
+        return corpus.finish(
+            run_job(job, reader.records(file), payload, plan, settings, id_field=id_field)
+        )
+
+    check_outputs([html], [file, facts], overwrite)
+    table = corpus.table_of(file, facts, encoding, subject_column) if facts else None
+    text, revision = read_document(file, encoding), None
+    summarizer = Summarizer.load(model, device=device, threads=threads)
+    (summary,) = summarizer.summarize_batch([text], **job.options())
     if not summary.scores:
         warnings.warn(f"{display_name(file)} holds no text", FactsumWarning, stacklevel=1)
+    if table is not None and job.corrections:
+        corrector = Corrector(summarizer, job.options(), job.corrections, threads)
+        summary, revision = corrector.correct(
+            summary, text, corpus.facts_for(text, table, match_subjects)
+        )
+    if html is not None:
+        pages.write_summary_page(html, display_name(file), text, summary, revision)
     if as_json:
-        print_json(dataclasses.asdict(summary))
-    elif summary.text:
-        print(summary.text)
+        print_json(dataclasses.asdict(summary) | (revision_record(revision) if revision else {}))
+    elif result := (revision or summary).text:
+        terminal.print_text(result + "\n")
+    if revision:
+        terminal.report_revision(summary.text, revision, removal_hint=False)
 
 
-def _wishes(items: list[str] | None) -> list[int | str]:
-    return [int(item) if item.isdecimal() else item for item in items or ()]
+def _wishes(items: list[str] | None) -> tuple[int | str, ...]:
+    return tuple(int(item) if item.isdecimal() else item for item in items or ())

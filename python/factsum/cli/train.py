@@ -1,5 +1,6 @@
 """`factsum train`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -164,10 +165,25 @@ def editor(
     files: Annotated[list[Path], typer.Argument(help="JSONL files from `factsum make-edits`.")],
     valid: Valid,
     output: Output,
-    embedding: Annotated[int, typer.Option(min=1, help="The size of a word's vector.")] = 128,
-    buffer: Annotated[int, typer.Option(min=2, help="The size of buffer and memory.")] = 128,
-    stream: Annotated[int, typer.Option(min=1, help="The size of the stream.")] = 256,
+    preset: Annotated[
+        Literal["small", "webedit", "rotoedit"],
+        typer.Option(help="The sizes: 128/128/256, or the paper's 300/300/600 or 100/200/200."),
+    ] = "small",
+    embedding: Annotated[
+        int | None, typer.Option(min=1, help="The size of a word's vector.")
+    ] = None,
+    buffer: Annotated[
+        int | None, typer.Option(min=2, help="The size of buffer and memory.")
+    ] = None,
+    stream: Annotated[int | None, typer.Option(min=1, help="The size of the stream.")] = None,
+    baseline: Annotated[
+        Literal["table-to-text", "text-to-text", "encdec-editor"] | None,
+        typer.Option(help="Train one of the paper's baselines instead, for `factsum evaluate`."),
+    ] = None,
     epochs: Epochs = 4,
+    steps: Annotated[
+        int | None, typer.Option(min=1, help="Updates in all, in place of --epochs.")
+    ] = None,
     learning_rate: Rate = 0.003,
     batch_size: BatchSize = 96,
     seed: Seed = 0,
@@ -175,10 +191,11 @@ def editor(
     resume: Resume = False,
 ) -> None:
     """Train FactEditor on editing examples."""
-    require_torch("training", "sacrebleu")
-    from factsum.editing.training.network import Sizes
-    from factsum.editing.training.task import train_editor
+    require_torch("training")
+    from factsum.editing.training.command import PRESETS, train_editor
     from factsum.training.loop import Run
 
+    given = {"embedding": embedding, "buffer": buffer, "stream": stream}
+    sizes = replace(PRESETS[preset], **{name: size for name, size in given.items() if size})
     run = Run(output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume)
-    train_editor(files, valid, run, Sizes(embedding, buffer, stream))
+    train_editor(files, valid, replace(run, steps=steps), sizes, baseline)

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from factsum._arguments import as_strings, as_tuple, gpu_number, thread_count
-from factsum.editing.decoding import Decoder, NativeDecoder, Step
-from factsum.editing.facts import Facts
-from factsum.editing.proposals import Phrasebook
+from factsum.editing.decoding import Step
+from factsum.editing.facts import facts_for_one_text
+from factsum.editing.loading import open_decoder
 from factsum.editing.results import Revision
 from factsum.editing.reviser import Options, Reviser
-from factsum.editing.vocabulary import Vocabulary
 from factsum.errors import DeviceError, InputError, ModelError, require_torch
 from factsum.io.files import PathLike
 from factsum.io.model_folder import StoredModel, bundled_models, load_model
@@ -25,31 +24,8 @@ class Editor:
     def __init__(
         self, stored: StoredModel, backend: str, threads: int, device: str = "cpu"
     ) -> None:
-        if (architecture := stored.config.get("architecture")) != "facteditor":
-            raise ModelError(f"unknown editor architecture {architecture!r}; upgrade factsum")
-        phrasings = stored.config.get("phrasings")
-        if not isinstance(phrasings, dict):
-            raise ModelError("its configuration has no table of phrasings")
-        known = {
-            tuple(predicate.split()): frozenset(as_strings("a phrasing", words))
-            for predicate, words in phrasings.items()
-        }
         self._chunk = _CHUNK * threads if device == "cpu" else _GPU_CHUNK
-        self._phrasebook = Phrasebook(Vocabulary(stored.vocabulary), known)
-        native = device if backend == "native" else "cpu"
-        self._decode: Decoder = NativeDecoder(stored.tensors, threads, native)  # checks every shape
-        if (size := len(stored.tensors["embedding.weight"])) != len(stored.vocabulary):
-            raise ModelError(
-                f"the vocabulary has {len(stored.vocabulary)} entries, but the weights have {size}"
-            )
-        if backend == "torch":
-            from factsum.editing.training.greedy import TorchDecoder
-            from factsum.editing.training.network import Network
-            from factsum.training.devices import torch_device
-
-            self._decode = TorchDecoder(
-                Network.from_tensors(stored.tensors).to(torch_device(device))
-            )
+        self._phrasebook, self._decode = open_decoder(stored, backend, threads, device)
 
     @classmethod
     def load(
@@ -95,7 +71,7 @@ class Editor:
         tables = []
         for index, facts in enumerate(fact_lists):
             try:
-                tables.append(facts if isinstance(facts, Facts) else Facts(facts))
+                tables.append(facts_for_one_text(facts))
             except InputError as error:
                 raise InputError(f"fact_lists[{index}]: {error}") from None
         options, revisions = Options(add, remove, update), []
@@ -147,7 +123,7 @@ def edit(
     """
     if not isinstance(draft, str):
         raise InputError(f"draft must be a string, not {type(draft).__name__}")
-    table = facts if isinstance(facts, Facts) else Facts(facts)
+    table = facts_for_one_text(facts)
     bundled = isinstance(model, str) and model in bundled_models("editor")
     editor = _load_bundled(str(model)) if bundled else Editor.load(model)
     return editor.edit_batch([draft], [table], add=add, remove=remove, update=update)[0]

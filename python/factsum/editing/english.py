@@ -93,39 +93,18 @@ NATIONALITIES = _words(
     russian scottish spanish swedish swiss thai turkish welsh"""
 )
 
-# Words of a predicate, and the words near a value that show it to be that predicate's.
-CUES = [
-    line.split()
-    for line in """
-    birth born birthplace birthday
-    death died dead
-    founded founder founding foundation established creator created opened launched started
-    location located headquarters headquarter headquartered based situated city
-    employees employs staff workforce headcount
-    price cost costs priced fee sells
-    weight weighs mass
-    width wide
-    height high tall
-    length long
-    depth deep
-    population inhabitants residents
-    capacity seats holds
-    author written wrote writer
-    spouse married wife husband
-    leader led
-    manufacturer made maker builder built
-    architect designer designed
-    language spoken speak
-    mater studied graduated attended
-    employer works
-    ceo chief executive
-    revenue turnover sales
-    points pts scored
-    elevation altitude above
-    """.strip().splitlines()
-]
-# Predicates that a bare "in" or "from" states well enough.
-LOCATIVES = _words("city country district located location part province region state")
+# The head words of names that take "the", and of those that may.
+_WITH_THE = _words(
+    """Academy Agency Army Assembly Association Authority Award Bahamas Bank Battle Championship
+    College Commission Congress Council Cross Cup Department Emirates Empire Federation Force
+    Foundation Institute Islands Kingdom League Medal Ministry Museum Navy Netherlands Ocean Order
+    Organization Parliament Party Peninsula Philippines Prize Republic River School Sea Senate
+    Society States UK US USA Union University War"""
+)
+_INSTITUTIONS = _words(
+    """Airport Americans Arena Band Building Center Centre Club Company Corporation District Group
+    Hospital Hotel House Memorial Monument People Province Region Stadium Tower"""
+)
 # Values that name their own predicate.
 VALUE_CLASSES = dict.fromkeys(
     ("color", "colour"),
@@ -162,3 +141,33 @@ def indefinite_article(following: str) -> str:
         return "a"
     vowel = re.match(r"[aeiouàáâäåèéêíîóôöú]|hour|hono|hone|heir|8|1[18](?:\d\d)?(?!\d)", word)
     return "an" if vowel else "a"
+
+
+def is_nationality(key: str) -> bool:
+    return key in NATIONALITIES or key.removesuffix("s") in NATIONALITIES
+
+
+def is_verb_form(word: str, *, plural: bool = False) -> bool:
+    """A guess from the ending. With `plural`, a final s is taken for a noun's."""
+    if word in IRREGULAR_PARTICIPLES or (word.endswith(("ed", "ing")) and len(word) > 4):
+        return True
+    return not plural and word.endswith("s") and not word.endswith(("ss", "us", "is", "as", "rs"))
+
+
+def takes_the(name: str) -> bool | None:
+    """Whether a name is written with "the"; None if its form does not show."""
+    words = name.partition(",")[0].split()
+    if not words or words[0].lower() == "the":
+        return False
+    heads = {words[-1], *words[: words.index("of") if "of" in words else 0][-1:]}
+    if not _WITH_THE.isdisjoint(heads):
+        return words[-1] not in ("University", "College", "School", "Museum", "Bank", "Institute")
+    return False if len(words) == 1 or "," in name or _is_personal(words) else None
+
+
+def _is_personal(words: list[str]) -> bool:
+    return (
+        len(words) <= 3
+        and all(word[0].isupper() and not word.isupper() for word in words[:: len(words) - 1])
+        and _INSTITUTIONS.isdisjoint(words)
+    )

@@ -1,35 +1,49 @@
 """Facts: triples of subject, predicate and object."""
 
-import datetime
-import numbers
+import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from decimal import Decimal
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
+from factsum.editing.sources.cells import Fact
+from factsum.editing.sources.objects import facts_in
+from factsum.editing.subjects import Columns, SubjectIndex
 from factsum.errors import InputError
 
+__all__ = ["MOST_FACTS", "Fact", "Facts", "facts_for_one_text"]
 
-class Fact(NamedTuple):
-    subject: str
-    predicate: str
-    object: str
+MOST_FACTS = 10_000  # for one text
 
 
 class Facts(Sequence[Fact]):
     """Distinct facts, in order, checked once. A fact with an empty object is no fact.
 
-    An item is a (subject, predicate, object) sequence, or a mapping with those keys. Numbers and
-    dates become text.
+    Give a list of (subject, predicate, object), or of dicts with those keys; a list of dicts with a
+    name and a key for each predicate; a dict from each subject to such a dict; or a DataFrame. A
+    list holds several values of one predicate. Numbers and dates become text.
     """
 
     def __init__(self, facts: Iterable[Any] = ()) -> None:
-        if isinstance(facts, str | bytes | Mapping) or not isinstance(facts, Iterable):
+        if isinstance(facts, str | bytes) or not isinstance(facts, Iterable):
             raise InputError(
                 "facts must be a list of (subject, predicate, object), "
                 f"not {type(facts).__name__}; read_facts() reads them from a file"
             )
-        checked = (as_fact(item, f"fact {number}") for number, item in enumerate(facts, 1))
-        self._facts = tuple(dict.fromkeys(fact for fact in checked if fact.object))
+        self._facts = tuple(dict.fromkeys(fact for fact in facts_in(facts) if fact.object))
+        # By predicate, the keys of its values for subjects that are not among these facts.
+        self.columns: Mapping[str, frozenset[str]] = {}
+
+    def about(self, draft: str) -> "Facts":
+        """The facts of the subjects that `draft` names. The first call builds an index."""
+        if not isinstance(draft, str):
+            raise InputError(f"draft must be a string, not {type(draft).__name__}")
+        subjects, columns = self._indexes
+        chosen = Facts(self._facts[at] for at in subjects.rows_named_in(draft))
+        chosen.columns = columns.found_in(draft, {fact.predicate for fact in chosen})
+        return chosen
+
+    @functools.cached_property
+    def _indexes(self) -> tuple[SubjectIndex, Columns]:
+        return SubjectIndex(fact.subject for fact in self._facts), Columns(self._facts)
 
     def __len__(self) -> int:
         return len(self._facts)
@@ -51,36 +65,11 @@ class Facts(Sequence[Fact]):
         return f"<Facts: {len(self)}>"
 
 
-def as_fact(item: object, place: str) -> Fact:
-    """Check one fact. `place` says where it came from, for the message."""
-    if type(item) in (tuple, list, Fact):
-        parts = list(item)  # type: ignore[call-overload]
-    elif isinstance(item, Mapping):
-        named = {str(key).strip().casefold(): value for key, value in item.items()}
-        if lacking := [field for field in Fact._fields if field not in named]:
-            raise InputError(f"{place}: the fact has no {lacking[0]!r}")
-        parts = [named[field] for field in Fact._fields]
-    else:
-        parts = (
-            list(item)
-            if isinstance(item, Iterable) and not isinstance(item, str | bytes | set)
-            else [item]
-        )
-    if len(parts) != 3:
+def facts_for_one_text(facts: Iterable[Any]) -> Facts:
+    table = facts if isinstance(facts, Facts) else Facts(facts)
+    if len(table) > MOST_FACTS:
         raise InputError(
-            f"{place}: expected a subject, a predicate and an object, but got {item!r:.80}"
+            f"{len(table):,} facts are too many for one text (the limit is {MOST_FACTS:,}); "
+            "choose those of the subjects that it names, with --match-subjects or facts.about(text)"
         )
-    fact = Fact(*[part.strip() if type(part) is str else _as_text(part, place) for part in parts])
-    if fact.object and not (fact.subject and fact.predicate):
-        raise InputError(f"{place}: the {'predicate' if fact.subject else 'subject'} is empty")
-    return fact
-
-
-def _as_text(part: object, place: str) -> str:
-    if part is None or (isinstance(part, float) and part != part):  # an empty cell, or NaN
-        return ""
-    if isinstance(part, bool):
-        return "yes" if part else "no"
-    if isinstance(part, str | numbers.Real | Decimal | datetime.date):
-        return str(part).strip()
-    raise InputError(f"{place}: expected text, a number or a date, but got {part!r:.80}")
+    return table

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from factsum.editing.english import AUXILIARIES
+from factsum.editing.english import AUXILIARIES, PREPOSITIONS
 from factsum.editing.masking import shape_of
 from factsum.editing.units import STOPS, Triple
 from factsum.editing.unmasking import Hunk
@@ -18,11 +18,25 @@ def mend_lists(
         if not hunk.tokens and STOPS.isdisjoint(tokens[hunk.first : hunk.last]):
             _spare_valueless_item(tokens, hunk, names)
             _keep_final_and(tokens, hunk, floor)
+            _keep_preposition(tokens, hunk, names)
             comma = _comma_to_promote(tokens, hunk, names, triples)
             if comma is not None and comma > floor:
                 mended.append(Hunk(comma, comma + 1, ["and"], ["and"], hunk.confidence))
         mended.append(hunk)
-    return mended
+    return _without_lone_comma(tokens, mended)
+
+
+def _without_lone_comma(tokens: Sequence[str], hunks: list[Hunk]) -> list[Hunk]:
+    """In "Zed, also[ named Brio,] has", the first comma has lost its partner."""
+    for at, hunk in enumerate(hunks):
+        start = _sentence_start(tokens, hunk.first)
+        head, floor = tokens[start : hunk.first], hunks[at - 1].last if at else 0
+        closes = hunk.first < hunk.last < len(tokens) and tokens[hunk.last - 1] == ","
+        if closes and not hunk.tokens and head.count(",") == 1 and may_be_verb(tokens[hunk.last]):
+            comma = start + head.index(",")
+            if comma >= floor and set(tokens[comma + 1 : hunk.first]) <= {"also"}:
+                hunk.first = comma
+    return hunks
 
 
 def _sentence_start(tokens: Sequence[str], at: int) -> int:
@@ -47,6 +61,15 @@ def _keep_final_and(tokens: Sequence[str], hunk: Hunk, floor: int) -> None:
     only_comma = tokens[hunk.first - 1] == "," and "," not in tokens[start : hunk.first - 1]
     if only_comma and any(map(may_be_verb, tokens[start + 1 : hunk.first])):
         hunk.first, hunk.last = hunk.first - 1, hunk.last - 1
+
+
+def _keep_preposition(tokens: Sequence[str], hunk: Hunk, names: Collection[str]) -> None:
+    """Turn "is [located in Otley,] Leeds" into "is located in [Otley,] Leeds"."""
+    place = next((at for at in range(hunk.first, hunk.last) if tokens[at] in names), hunk.first)
+    chained = tokens[place + 1 : hunk.last] in ([","], ["in"]) and tokens[hunk.last] in names
+    copula = hunk.first > 0 and tokens[hunk.first - 1] in AUXILIARIES
+    if chained and copula and place > hunk.first and tokens[place - 1] in PREPOSITIONS:
+        hunk.first = place
 
 
 def _comma_to_promote(

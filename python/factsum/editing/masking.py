@@ -11,7 +11,7 @@ A slot tells what linking found. These names are part of the model format:
     <word:k:shape>            word k of a hidden predicate, with a "$" on its last content word
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from factsum.editing.english import FUNCTION_WORDS, IRREGULAR_PARTICIPLES
@@ -79,6 +79,13 @@ def mask(
     slots = _entity_slots(present, triples, missing)
     slots |= {token: f"<unsupported:{entity_of(token).kind}>" for token in unsupported}
 
+    return Masked([*map(slots.get, draft, draft), END], *memory(triples, slots, missing, hide))
+
+
+def memory(
+    triples: Sequence[Triple], slots: dict[str, str], missing: Sequence[Triple], hide: bool
+) -> tuple[list[tuple[str, ...]], list[str]]:
+    """The rows, and what a copy of each writes."""
     roots = [Triple.root(triple.subject) for triple in triples if triple.subject != ROOT]
     rows: list[tuple[str, ...]] = [(NULL, NULL, NULL)]
     copies = [NULL]
@@ -91,7 +98,22 @@ def mask(
         if is_missing:
             rows += [(subject, *words, word) for word in words]
             copies += triple.predicate
-    return Masked([*map(slots.get, draft, draft), END], rows, copies)
+    return rows, copies
+
+
+def blurred(masked: Masked) -> Masked:
+    """With the draft's content words made unknown, as training does to some."""
+    words = [
+        f"<unknown:{shape_of(word)}>" if word.isalpha() and word not in FUNCTION_WORDS else word
+        for word in masked.words
+    ]
+    return Masked(words, masked.rows, masked.copies)
+
+
+def plain_slots(entities: Iterable[str]) -> dict[str, str]:
+    """Slots that tell only an entity's kind and its place in the order."""
+    distinct = enumerate(dict.fromkeys(entities))
+    return {entity: f"<{entity_of(entity).kind}:{k % _SEEN}>" for k, entity in distinct}
 
 
 def _entity_slots(

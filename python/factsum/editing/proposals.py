@@ -3,20 +3,21 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from factsum.editing import verification
 from factsum.editing.decoding import Step, written_token
 from factsum.editing.english import ARTICLES, FUNCTION_WORDS, PRONOUNS
 from factsum.editing.linking.claims import Claim
-from factsum.editing.linking.dates import Date
 from factsum.editing.linking.document import Document
-from factsum.editing.linking.entities import Entity, predicate_of
+from factsum.editing.linking.entities import predicate_of
 from factsum.editing.linking.mentions import Mention
 from factsum.editing.linking.tokens import word_of
 from factsum.editing.lists import mend_lists
-from factsum.editing.masking import Masked, mask
+from factsum.editing.masking import Masked, blurred, mask
+from factsum.editing.phrasing import plain_sentence, yes_or_no_sentence
 from factsum.editing.results import Edit
+from factsum.editing.spelling import spelled
 from factsum.editing.units import (
     Triple,
     Unit,
@@ -32,8 +33,8 @@ from factsum.editing.vocabulary import UNWRITABLE, Vocabulary
 from factsum.text.alignment import Action
 from factsum.text.layout import Kind
 
-_BARE = FUNCTION_WORDS - ARTICLES
 _CROWDED = 24  # tokens, from which a sentence takes no further clause
+_LEAST_SURE = 0.65  # removals with a less likely step are wrong more often than not
 _MOST_MENDED = 2  # words that a removal may write, or an addition drop
 
 
@@ -71,8 +72,11 @@ class Proposer:
         for claim in document.supported:
             self._supported[claim.object.name].append(Triple.of(claim))
 
-    def removals(self, values: Sequence[Mention]) -> list[Task]:
-        """A task for each sentence that holds some of `values`. Their windows do not overlap."""
+    def removals(self, values: Sequence[Mention], blur: bool) -> list[Task]:
+        """A task for each sentence that holds some of `values`. Their windows do not overlap.
+
+        With `blur`, the network sees only the shapes of content words, and goes by the grammar.
+        """
         subjects = {claim.subject.name for claim in self._document.claims}
         tasks, stop, doomed = [], 0, set(values)
         for index in dict.fromkeys(map(self._document.sentence_of, values)):
@@ -84,6 +88,7 @@ class Proposer:
                 window = Window(self._document.text, units)
                 triples = self._context(window)
                 masked = mask(window.tokens, triples, unsupported, False)
+                masked = blurred(masked) if blur else masked
                 tasks.append(Task(range(index, stop), window, triples, masked, unsupported, None))
         return tasks
 
@@ -93,17 +98,40 @@ class Proposer:
         passage, joinable = self._passage(triple)
         hiding = (False, True) if triple.predicate in self._phrasebook.phrasings else (True,)
         ways = list(itertools.product(hiding, (True, False) if joinable else (False,)))
-        if attempt >= len(ways):
+        if attempt >= len(ways) or claim.is_yes_or_no:
             return None
-        (hidden, joined), text = ways[attempt], self._document.text
-        if joined:
-            window = Window(text, flatten(self._units[passage.start : passage.stop]))
-        else:
-            sentences = self._document.sentences[passage.start : passage.stop]
-            window = Window(text, [], sentences[-1].end if sentences else len(text.rstrip()))
+        hidden, joined = ways[attempt]
+        units = flatten(self._units[passage.start : passage.stop])
+        window = Window(self._document.text, units) if joined else self._after(passage)
         triples = self._context(window) + wanted_triples(triple, window.tokens)
         masked = mask(window.tokens, triples, (), hidden)
         return Task(passage, window, triples, masked, frozenset(), claim)
+
+    def passage(self, claim: Claim) -> range:
+        return self._passage(Triple.of(claim))[0]
+
+    def fallback(self, claim: Claim) -> list[Edit]:
+        """A plain sentence of the predicate's own words, after the passage about its subject."""
+        triple = Triple.of(claim)
+        tokens = (
+            yes_or_no_sentence(triple, claim.is_no)
+            if claim.is_yes_or_no
+            else plain_sentence(triple)
+        )
+        ends = {claim.subject.name: claim.subject, claim.object.name: claim.object}
+        hunk = Hunk(
+            0, 0, tokens, [ends[token].surface if token in ends else token for token in tokens]
+        )
+        window = self._after(self.passage(claim))
+        edits = window.edits([spelled(hunk, [], ends, self._document)], "add", claim.fact)
+        return [replace(edit, confidence=None, fallback=True) for edit in edits]
+
+    def _after(self, passage: range) -> Window:
+        sentences, text = (
+            self._document.sentences[passage.start : passage.stop],
+            self._document.text,
+        )
+        return Window(text, [], sentences[-1].end if sentences else len(text.rstrip()))
 
     def edits(self, task: Task, steps: Sequence[Step]) -> list[Edit]:
         """The edits that the network's steps make, or none if they do not do the task cleanly."""
@@ -121,11 +149,16 @@ class Proposer:
             small = len(written) <= _MOST_MENDED and not verification.loses_verb(
                 window.tokens, hunks
             )
-            sound = small and self._removes(task, dropped, revised)
+            sure = all(hunk.confidence >= _LEAST_SURE for hunk in hunks)
+            whole = not verification.cuts_name(window.units, hunks)
+            sound = small and sure and whole and self._removes(task, dropped, revised)
         else:
             small = len(dropped) <= _MOST_MENDED and not any(unit.mention for unit in dropped)
-            placed = all(verification.is_safe_place(window.tokens, hunk, names) for hunk in hunks)
-            sound = small and placed and self._adds(task, Triple.of(task.claim), written)
+            triple = Triple.of(task.claim)
+            placed = all(
+                verification.is_safe_place(window.tokens, h, triple, task.triples) for h in hunks
+            )
+            sound = small and placed and self._adds(task, triple, written)
         if (
             not sound
             or UNWRITABLE in written
@@ -191,6 +224,8 @@ class Proposer:
         return (
             all(named.count(end) == 1 for end in triple[::2] if end not in tokens)
             and bool(named)
+            and (triple.predicate in self._phrasebook.phrasings or _spells_out(triple, written))
+            and verification.names_subject(written, tokens, triple)
             and not any(word_of(token).key for token in foreign)
             and verification.explains(written, tokens, triple, task.triples)
         )
@@ -224,27 +259,17 @@ class Proposer:
                     hunk.last += 1
                 else:
                     token = written_token(step, task.masked, self._phrasebook.vocabulary)
-                    before = hunk.tokens or task.window.tokens[: hunk.first]
                     if hunk.texts and hunk.texts[-1].casefold().endswith(f" {token}"):
                         continue  # "a V8 engine", not "a V8 engine engine"
-                    entity = self._entities.get(token)
-                    hunk.texts.append(self._spelling(entity, before[-1:]) if entity else token)
                     hunk.tokens.append(token)
+                    hunk.texts.append(
+                        self._entities[token].surface if token in self._entities else token
+                    )
             at += step[0] != Action.GEN
-        return hunks
+        return [spelled(hunk, task.window.tokens, self._entities, self._document) for hunk in hunks]
 
-    def _spelling(self, entity: Entity, before: list[str]) -> str:
-        """As in the table, with any "the" that the draft gives it; a date in the draft's style."""
-        document = self._document
-        if isinstance(entity.value, Date):
-            for style in (m.value for m in document.mentions if isinstance(m.value, Date)):
-                if style.day and style.year and (respelled := style.respell(entity.value)):
-                    return respelled
-        mentions = document.mentions_of.get(entity.name, ())
-        definite = any(m.first and document.words[m.first - 1].key == "the" for m in mentions[:1])
-        bare = all(token in _BARE or not token.isalnum() for token in before)
-        return (
-            f"the {entity.surface}"
-            if definite and bare and entity.value is None
-            else entity.surface
-        )
+
+def _spells_out(triple: Triple, written: list[str]) -> bool:
+    """An unknown predicate means only what its own words say, so all must be there, in order."""
+    own = [word for word in triple.predicate if word not in FUNCTION_WORDS and word != "number"]
+    return [token for token in written if token in own] == own

@@ -22,7 +22,7 @@ from factsum.editing.results import Edit, Finding, Revision
 from factsum.editing.unmasking import replacement
 from factsum.editing.verification import keeps_promise
 from factsum.errors import FactsumWarning
-from factsum.text.layout import Kind
+from factsum.text.layout import Kind, is_finished
 
 Decoding = Generator[list[Masked], list[list[Step]], None]
 
@@ -82,7 +82,7 @@ class Reviser:
         document, edits = self._document, []
         for stale in find_stale(document):
             start, end = document.span(stale.mention)
-            reason = document.protection(stale.mention)
+            reason = None if stale.claim.is_yes_or_no else document.protection(stale.mention)
             if reason == PAST:
                 continue  # not the fact's present value, which is simply missing
             if not reason and self._options.update and stale.new is not None:
@@ -93,43 +93,49 @@ class Reviser:
                 reason = styled if self._options.update else "updating is switched off"
             old = document.text[start:end]
             self._left_stale[stale.claim] = Finding(
-                "stale", start, end, old, stale.claim.fact, reason
+                "stale", start, end, old, stale.claim.fact, reason, stale.new
             )
         if edits:
             self._changes.add(edits)
             self._document = Document(self._changes.text, document.table)
 
     def _remove(self) -> Decoding:
-        for _ in range(_REMOVAL_ROUNDS):
-            values = [mention for mention in self._document.unknown if not self._why_kept(mention)]
-            if not values:
-                return
-            proposer = Proposer(self._document, self._phrasebook)
-            tasks = proposer.removals(values)
-            decoded = yield [task.masked for task in tasks]
-            if not self._try(list(map(proposer.edits, tasks, decoded))):
-                return
+        for blur in (False, True):
+            for _ in range(_REMOVAL_ROUNDS):
+                values = [m for m in self._document.unknown if not self._why_kept(m)]
+                if not values:
+                    return
+                proposer = Proposer(self._document, self._phrasebook)
+                tasks = proposer.removals(values, blur)
+                decoded = yield [task.masked for task in tasks]
+                if not self._try(list(map(proposer.edits, tasks, decoded))):
+                    break
 
     def _add(self) -> Decoding:
         """In each round, every passage tries one of the facts that it lacks."""
         attempts = {claim: 0 for claim in self._document.missing if not self._why_not_added(claim)}
         while pending := [claim for claim in self._document.missing if claim in attempts]:
-            proposer, tasks = Proposer(self._document, self._phrasebook), []
+            proposer, tasks, groups = Proposer(self._document, self._phrasebook), [], []
             busy: set[int | str] = set()
+            # Subjects that are new to the text can all be given a first sentence at its end.
+            end = {len(self._document.sentences)} if is_finished(self._document.text) else set()
             for claim in pending:
                 if claim.subject.name in busy:
                     continue
                 task = proposer.addition(claim, attempts[claim])
-                if task is None:
-                    del attempts[claim]
-                elif busy.isdisjoint(task.passage):
+                passage = set(task.passage if task else proposer.passage(claim))
+                if busy.isdisjoint(passage):
+                    busy |= {claim.subject.name, *(passage - end)}
                     attempts[claim] += 1
-                    busy |= {claim.subject.name, *task.passage}
-                    tasks.append(task)
+                    if task is None:
+                        groups.append(proposer.fallback(claim))
+                        del attempts[claim]
+                    else:
+                        tasks.append(task)
             if tasks:
-                tasks.sort(key=lambda task: task.passage.start)
                 decoded = yield [task.masked for task in tasks]
-                self._try(list(map(proposer.edits, tasks, decoded)))
+                groups += map(proposer.edits, tasks, decoded)
+            self._try(sorted(filter(None, groups), key=lambda group: group[0].start))
 
     def _try(self, groups: Sequence[list[Edit]]) -> bool:
         """Make those groups of edits that keep the promise, and say whether there were any.
@@ -171,9 +177,7 @@ class Reviser:
     def _why_not_added(self, claim: Claim) -> str | None:
         if self._barred or not self._options.add:
             return self._barred or "adding is switched off"
-        if claim in self._left_stale:
-            return "it is stale"
-        return "a yes-or-no fact is not phrased" if claim.is_yes_or_no else None
+        return "it is stale" if claim in self._left_stale else None
 
 
 def _apart(groups: Sequence[list[Edit]]) -> list[list[Edit]]:

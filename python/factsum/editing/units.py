@@ -1,5 +1,6 @@
 """A linked text as the network reads it: a mention is one token, and every sentence has a stop."""
 
+import itertools
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
@@ -45,6 +46,15 @@ class Unit:
 
 def flatten(sentences: Iterable[Iterable[Item]]) -> list[Item]:
     return [item for sentence in sentences for item in sentence]
+
+
+def split_at_stops(tokens: list[str]) -> list[list[str]]:
+    ends = [at + 1 for at, token in enumerate(tokens) if token in STOPS]
+    return [tokens[a:b] for a, b in itertools.pairwise([0, *ends, len(tokens)]) if a < b]
+
+
+def with_roots(triples: list[Triple]) -> list[Triple]:
+    return triples + [Triple.root(name) for name in dict.fromkeys(t.subject for t in triples)]
 
 
 def sentence_units(document: Document) -> list[list[Unit]]:

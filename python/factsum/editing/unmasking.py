@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from factsum.editing.english import indefinite_article
+from factsum.editing.english import FUNCTION_WORDS, PREPOSITIONS, indefinite_article, takes_the
 from factsum.editing.facts import Fact
 from factsum.editing.results import Edit, Operation
 from factsum.editing.units import STOPS, Unit
@@ -13,7 +13,9 @@ from factsum.text.layout import LIST_MARKER, is_finished
 _CLINGS_LEFT = re.compile(r"[.,;:!?)%]$|['’]s?$|-$|/$")
 _CLINGS_RIGHT = ("(", "“", "-", "/", "$")
 _LOWER_CASE_WORD = re.compile(r"[*_\[]*[a-zà-ÿ]+\b")  # not "iPhone"
-_ARTICLE = re.compile(r"\b([Aa]n?)(\s+[*_]*)$")
+_ARTICLE = re.compile(r"\b([Aa]n?|[Tt]he)(\s+[*_]*)$")
+_BARE_BEFORE = re.compile(rf"\b(?:{'|'.join(sorted(PREPOSITIONS))}|is|was) $")
+_NOUN_FOLLOWS = re.compile(rf"[*_]*[ -](?!(?:{'|'.join(sorted(FUNCTION_WORDS))})\b)\w")
 _OPENING_MARKUP = re.compile(r"(?:[*_\[]|<[a-z][^<>\n]*>)+$")
 _CLOSING_MARKUP = re.compile(r'(?:[*_]|\](?:\([^)\s]*(?:\s"[^"]*")?\))?|</[a-z]+>)*')
 
@@ -174,10 +176,17 @@ class Window:
 
 
 def replacement(text: str, start: int, end: int, new: str, fact: Fact) -> Edit:
-    """An update of one value, which takes in the "a" or "an" before it if that must change."""
-    article = _ARTICLE.search(text, max(0, start - 8), start)
-    if article and article[1].lower() != (needed := indefinite_article(new)):
-        start, new = article.start(), article[1][0] + needed[1:] + article[2] + new
+    """An update of one value, which takes in the article before it if that must change."""
+    before, alone = text[max(0, start - 24) : start], not _NOUN_FOLLOWS.match(text, end)
+    article, wanted = _ARTICLE.search(before), takes_the(new) if new[0].isupper() else None
+    first = start - len(article[0]) if article else start
+    if article and article[1].lower() != "the":
+        if article[1].lower() != (needed := indefinite_article(new)):
+            start, new = first, article[1][0] + needed[1:] + article[2] + new
+    elif article and wanted is False and alone and text[start].isupper():
+        start, new = first, article[2].lstrip() + new
+    elif not article and wanted and alone and _BARE_BEFORE.search(before):
+        new = f"the {new}"
     return Edit("update", start, end, text[start:end], new, fact, None)
 
 

@@ -10,7 +10,7 @@ from factsum.editing.linking.entities import predicate_of
 from factsum.editing.linking.tokens import word_of
 from factsum.editing.lists import may_be_verb
 from factsum.editing.results import Edit
-from factsum.editing.units import STOPS, Triple
+from factsum.editing.units import STOPS, Triple, Unit
 from factsum.editing.unmasking import Hunk
 
 _NEEDS_MORE = (
@@ -60,19 +60,54 @@ def loses_verb(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
     return False
 
 
-def is_safe_place(tokens: Sequence[str], hunk: Hunk, names: Collection[str]) -> bool:
-    """Whether new words close a sentence, follow one, or only extend a list.
+def cuts_name(units: Sequence[Unit], hunks: Sequence[Hunk]) -> bool:
+    """Whether part of a name goes, as in "the Cleveland[ City Council]"."""
+
+    def is_name(at: int) -> bool:
+        mention = units[at].mention if 0 <= at < len(units) else None
+        return mention is not None and mention.value is None
+
+    for hunk in (hunk for hunk in hunks if hunk.first < hunk.last):
+        tail = [unit.token for unit in units[max(hunk.first, hunk.last - 3) : hunk.last]]
+        linked = tail[1:] == ["of", "the"] and is_name(hunk.last - 3)
+        if (is_name(hunk.first - 1) and is_name(hunk.first)) or (linked and is_name(hunk.last)):
+            return True
+    return False
+
+
+def is_safe_place(
+    tokens: Sequence[str], hunk: Hunk, fact: Triple, context: Sequence[Triple]
+) -> bool:
+    """Whether new words follow a sentence, extend a list, or close a sentence about their subject.
 
     Clauses that the network puts inside a sentence too often fail to fit what follows them.
     """
-    listed = all(token in names or token in ("and", ",", "the") for token in hunk.tokens)
-    return listed or hunk.last == len(tokens) or tokens[hunk.last] in STOPS
+    if hunk.last == len(tokens):
+        return True
+    if all(token in (fact.object, "and", ",", "the") for token in hunk.tokens):
+        siblings = {other.object for other in context if other[:2] == fact[:2]}
+        beside = [*tokens[max(0, hunk.first - 1) : hunk.first], *tokens[hunk.last : hunk.last + 1]]
+        return not siblings.isdisjoint(beside) or fact.object not in hunk.tokens
+    if tokens[hunk.last] not in STOPS or not hunk.first:
+        return False
+    if tokens[hunk.first - 1] in fact[::2]:
+        return True
+    # After "which is managed by Brio", an "and" or an "in" would be read as about another subject.
+    start = next((at for at in range(hunk.first, 0, -1) if tokens[at - 1] in STOPS), 0)
+    plain = (english.RELATIVES | {","}).isdisjoint(tokens[start : hunk.first])
+    return plain and hunk.tokens[0] in ("and", "with")
 
 
 def guesses_gender(written: Collection[str], draft: Collection[str]) -> bool:
     """Whether "he", "she" or "it" is written where the draft does not bear it out."""
     known = {english.GENDERS.get(token) for token in draft}
     return any(english.GENDERS[token] not in known for token in written if token in english.GENDERS)
+
+
+def names_subject(written: Sequence[str], draft: Sequence[str], fact: Triple) -> bool:
+    """Whether a whole new sentence says whom it is about, unlike "Bread is an ingredient."."""
+    refers = english.PRONOUNS | english.POSSESSIVES | {fact.subject}
+    return STOPS.isdisjoint(written) or not refers.isdisjoint(written)
 
 
 def explains(
@@ -86,9 +121,9 @@ def explains(
         return True
     if "and" in words and any(other[:2] == fact[:2] and other != fact for other in context):
         return True  # it joins a list
-    cues = predicate_of(" ".join(fact.predicate)).cues
+    predicate = predicate_of(" ".join(fact.predicate))
+    cues, placed = predicate.cues, predicate.is_locative
     cued = any(word_of(token).stem in cues for token in draft if token.isalpha())
-    placed = not english.LOCATIVES.isdisjoint(fact.predicate)
     if not cues:  # a predicate of function words, such as "is" or "has"
         return bool(words)
     return (cued or placed) and not english.PREPOSITIONS.isdisjoint(words)

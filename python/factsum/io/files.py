@@ -3,10 +3,13 @@
 import codecs
 import contextlib
 import gzip
+import io
 import lzma
 import os
+import shutil
 import sys
 import warnings
+import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,6 +18,9 @@ from typing import IO, cast
 from factsum.errors import FactsumWarning, InputError
 
 PathLike = str | os.PathLike[str]
+
+MOST_BYTES = 256 << 20  # of a file that is read whole, after unpacking, and of one line
+NOT_UTF8 = "not valid UTF-8, so it was read as Windows-1252; --encoding names another"
 
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -31,6 +37,8 @@ def display_name(path: PathLike) -> str:
 
 def format_suffix(path: PathLike) -> str:
     """The lower-case suffix that names a file's format, such as ".jsonl" for "a.jsonl.xz"."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected a path, not {type(path).__name__}")
     return Path(Path(path).name.lower().removesuffix(".gz").removesuffix(".xz")).suffix
 
 
@@ -61,7 +69,7 @@ def reading(path: PathLike) -> Iterator[IO[bytes]]:
 @contextlib.contextmanager
 def writing(path: PathLike) -> Iterator[IO[bytes]]:
     """Write a file that appears, or replaces the old one, only once it is complete."""
-    target = Path(path)
+    target = Path(path).resolve() if Path(path).is_symlink() else Path(path)
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -69,6 +77,8 @@ def writing(path: PathLike) -> Iterator[IO[bytes]]:
             yield file
         with partial.open("rb") as written:
             os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, partial)
         partial.replace(target)
     except OSError as error:
         raise InputError(f"{target}: cannot write: {error.strerror or error}") from None
@@ -83,7 +93,9 @@ def check_outputs(
     """Refuse to replace an input or another output at all, and an earlier result unless asked."""
     taken = {Path(path).resolve() for path in inputs if path is not None}
     for output in (Path(path) for path in outputs if path is not None):
-        if output.resolve() in taken:
+        if output.resolve() in taken or (
+            output.exists() and any(t.exists() and t.samefile(output) for t in taken)
+        ):
             raise InputError(f"{output}: is also an input or another output; choose a new name")
         if output.exists() and not overwrite:
             raise InputError(f"{output}: already exists; pass --overwrite, or choose a new name")
@@ -92,18 +104,77 @@ def check_outputs(
 
 def read_text(path: PathLike, encoding: str | None = None) -> str:
     """A file's text, with its line ends as they are."""
+    return decode(read_bytes(path), display_name(path), encoding)
+
+
+def rewrite_text(path: PathLike, old: str, new: str, encoding: str | None) -> None:
+    """Replace a file whose text is `old`, keeping its encoding and its byte-order mark."""
+    data = read_bytes(path)
+    named = [encoding] if encoding else []
+    for codec in (*named, "utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252"):
+        for mark in ("", "\ufeff"):
+            with contextlib.suppress(UnicodeError):
+                if (mark + old).encode(codec) == data:
+                    break
+        else:
+            continue
+        try:
+            content = (mark + new).encode(codec)
+        except UnicodeEncodeError as error:
+            lacking = error.object[error.start]
+            raise InputError(
+                f"{path}: its encoding, {codec}, has no {lacking!r}; it is unchanged"
+            ) from None
+        with writing(path) as file:
+            file.write(content)
+        return
+    raise InputError(f"{path}: was changed while it was being edited; it is left as it is")
+
+
+def read_bytes(path: PathLike) -> bytes:
     with reading(path) as file:
-        return decode(file.read(), display_name(path), encoding)
+        blocks, size = [], 0
+        while size <= MOST_BYTES and (block := file.read(1 << 20)):
+            blocks.append(block)
+            size += len(block)
+    _refuse_size(size, display_name(path))
+    return b"".join(blocks)
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Decode by `encoding`, a byte-order mark, UTF-8, or, with a warning, Windows-1252."""
-    encoding = encoding or next((codec for bom, codec in _BOMS if data.startswith(bom)), None)
-    if encoding is None and b"\0" in data:
+def read_zipped(path: PathLike) -> bytes:
+    """An xlsx or DOCX file, once it is known to unpack to a size that can be held."""
+    content = read_bytes(path)
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _refuse_size(sum(member.file_size for member in archive.infolist()), display_name(path))
+    except (zipfile.BadZipFile, NotImplementedError) as error:
+        raise InputError(f"{display_name(path)}: cut off, encrypted or misnamed: {error}") from None
+    return content
+
+
+def _refuse_size(size: int, name: str) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{name}: holds more than {MOST_BYTES >> 20} MB, the limit for a file read whole"
+        )
+
+
+def marked_encoding(data: bytes) -> str | None:
+    return next((codec for bom, codec in _BOMS if data.startswith(bom)), None)
+
+
+def refuse_nul_bytes(data: bytes, name: str) -> None:
+    if b"\0" in data:
         raise InputError(
             f"{name}: holds NUL bytes, so it is not plain text; "
             "for UTF-16 without a byte-order mark, pass --encoding utf-16-le"
         )
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Decode by `encoding`, a byte-order mark, UTF-8, or, with a warning, Windows-1252."""
+    if (encoding := encoding or marked_encoding(data)) is None:
+        refuse_nul_bytes(data, name)
     try:
         return data.decode(encoding or "utf-8").removeprefix("\ufeff")
     except LookupError:
@@ -114,7 +185,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     if encoding is None:
         with contextlib.suppress(UnicodeDecodeError):
             text = data.decode("cp1252")
-            message = f"{problem}, so it was read as Windows-1252; --encoding names another"
+            message = f"{name}, line {line}: {NOT_UTF8}"
             warnings.warn(message, FactsumWarning, stacklevel=2)
             return text
     raise InputError(f"{problem}; name its encoding with --encoding")

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from factsum.errors import InputError
-from factsum.io.files import PathLike, display_name, read_text, writing
+from factsum.io.files import PathLike, display_name, format_suffix, read_text, writing
+from factsum.io.lines import read_lines
+
+AS_WRITTEN: dict[str, Any] = {"parse_float": str, "parse_int": str}  # 89.00 stays 89.00
 
 
 def parse_json(text: str, name: str, first_line: int = 1, **options: Any) -> Any:
@@ -25,12 +28,30 @@ def read_records(
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object of a JSONL file, after its place ("FILE, line N") for use in messages."""
     name = display_name(path)
-    for number, line in enumerate(read_text(path, encoding).split("\n"), 1):
+    if format_suffix(path) == ".json":
+        return records_in(read_text(path, encoding), name)
+    return _objects(_line_items(read_lines(path, encoding), name))
+
+
+def records_in(text: str, name: str, **options: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The objects of JSON Lines, or of one JSON list."""
+    if format_suffix(name) == ".json" and text.lstrip().startswith("["):
+        listed = enumerate(parse_json(text, name, **options), 1)
+        return _objects((f"{name}, item {number}", item) for number, item in listed)
+    return _objects(_line_items(text.split("\n"), name, **options))
+
+
+def _line_items(lines: Iterable[str], name: str, **options: Any) -> Iterator[tuple[str, object]]:
+    for number, line in enumerate(lines, 1):
         if line.strip():
-            record = parse_json(line, name, number)
-            if not isinstance(record, dict):
-                raise InputError(f"{name}, line {number}: expected a JSON object")
-            yield f"{name}, line {number}", record
+            yield f"{name}, line {number}", parse_json(line.rstrip(), name, number, **options)
+
+
+def _objects(items: Iterable[tuple[str, object]]) -> Iterator[tuple[str, dict[str, Any]]]:
+    for place, record in items:
+        if not isinstance(record, dict):
+            raise InputError(f"{place}: expected a JSON object")
+        yield place, record
 
 
 def text_field(record: dict[str, Any], field: str, place: str) -> str | list[str]:
@@ -45,6 +66,10 @@ def text_field(record: dict[str, Any], field: str, place: str) -> str | list[str
 
 def write_records(path: PathLike, records: Iterable[dict[str, Any]]) -> None:
     with writing(path) as file:
-        for record in records:
-            line = json.dumps(record, ensure_ascii=False) + "\n"
-            file.write(line.encode("utf-8", "backslashreplace"))
+        file.writelines(map(json_line, records))
+
+
+def json_line(record: dict[str, Any]) -> bytes:
+    """A lone surrogate is written as its JSON escape, and a date or a decimal as text."""
+    line = json.dumps(record, ensure_ascii=False, default=str) + "\n"
+    return line.encode("utf-8", "backslashreplace")

@@ -64,6 +64,12 @@ def load_model(model: PathLike, kind: str) -> StoredModel:
     return _read(_locate(model, kind), kind)
 
 
+def model_files(model: PathLike, kind: str) -> list[Path]:
+    """The files that hold a model's settings and weights, to tell whether it has changed."""
+    file = _locate(model, kind)
+    return [file(CONFIG)] if holds_plain_encoder(model, kind) else [file(CONFIG), file(WEIGHTS)]
+
+
 def holds_plain_encoder(model: PathLike, kind: str) -> bool:
     """Whether `model` names a model of the transformers library, and not one of ours."""
     config = _read_config(_locate(model, kind)(CONFIG))

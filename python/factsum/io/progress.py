@@ -1,5 +1,6 @@
 """Progress bars and status lines, on standard error."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -8,11 +9,21 @@ from rich.progress import MofNCompleteColumn, Progress
 
 Item = TypeVar("Item")
 
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e]|\r(?!\n)")
 _console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
 
 
 def report(message: str) -> None:
-    _console.print(message)
+    _console.print(printable(message))
+
+
+def is_terminal() -> bool:
+    return _console.is_terminal
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, so that a terminal shows them and does not obey them."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def track(

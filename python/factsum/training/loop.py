@@ -13,7 +13,7 @@ import torch
 from factsum.errors import FactsumError, InputError
 from factsum.io.model_folder import StoredModel, Tensors
 from factsum.io.progress import report, track
-from factsum.training import checkpoint
+from factsum.training import checkpoint, ranks
 from factsum.training.devices import torch_device
 
 CHECKPOINT_SECONDS = 120
@@ -34,6 +34,10 @@ class Run:
     device: str = "cpu"
     warm_up: int | None = None  # steps; it selects MatchSum's schedule, and Adam without AMSGrad
     micro_batch: int | None = None  # examples in memory at once; their gradients are added up
+    steps: int | None = None  # updates in all; it takes the place of `epochs`
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "device", ranks.join(self.device))
 
     def rate(self, step: int, total: int) -> float:
         if self.warm_up is None:
@@ -53,6 +57,7 @@ class Run:
             )
         if torch_device(self.device).type == "cuda":
             torch.set_float32_matmul_precision("high")
+        ranks.wait_for_all()  # before the first of them writes to the folder
         torch.set_num_threads(self.threads)
         torch.set_flush_denormal(True)
         torch.manual_seed(self.seed)
@@ -98,34 +103,42 @@ def fit(task: Task, run: Run) -> None:
     optimizer = torch.optim.Adam(groups, run.learning_rate, amsgrad=run.warm_up is None, fused=True)
     settings: dict[str, Any] = {
         name: getattr(run, name)
-        for name in ("epochs", "learning_rate", "batch_size", "seed", "warm_up")
-    } | {"the digest of data and sizes": task.fingerprint}
+        for name in ("epochs", "learning_rate", "batch_size", "seed", "warm_up", "steps")
+    } | {"the digest of data and sizes": task.fingerprint, "the number of processes": ranks.count()}
     position = checkpoint.Position(settings)
     if run.resume:
         position = checkpoint.restore(path, network, optimizer, settings)
 
     chance = random.Random(run.seed)
     batches = [batch for _ in range(run.epochs) for batch in task.batches(run.batch_size, chance)]
-    total = len(batches)
     rounds = run.epochs * VALIDATIONS_PER_EPOCH
+    if run.steps:
+        epoch = len(batches) // run.epochs
+        while len(batches) < run.steps:
+            batches += task.batches(run.batch_size, chance)
+        batches, rounds = batches[: run.steps], -(-run.steps * VALIDATIONS_PER_EPOCH // epoch)
+    total = len(batches)
     validations = {-(-total * done // rounds) for done in range(1, rounds + 1)}
-    if run.epochs == 0:
-        return report(f"untrained  {_validate(task, run.folder, position)}")
-    report(f"{total:,} steps; checkpoints go to {path}")
+    leads = ranks.own() == 0  # the others only work out gradients
+    if leads:
+        untrained = run.epochs == 0 and f"untrained  {_validate(task, run.folder, position)}"
+        report(untrained or f"{total:,} steps; checkpoints go to {path}")
     losses, saved = [], time.monotonic()
-    for step in track(range(position.step + 1, total + 1), "Training", total, position.step):
+    steps = range(position.step + 1, total + 1)
+    for step in track(steps, "Training", total, position.step) if leads else steps:
         for group in optimizer.param_groups:
             group["lr"] = run.rate(step, total) * group["pace"]
         network.train()
         optimizer.zero_grad()
-        loss = _backward(task, batches[step - 1], run, random.Random(f"{run.seed}/{step}"))
+        loss = _backward(task, batches[step - 1], run, step)
         if not math.isfinite(loss):
             raise FactsumError(f"the loss diverged at step {step}; use a lower learning rate")
         torch.nn.utils.clip_grad_norm_(network.parameters(), GRADIENT_LIMIT)
         optimizer.step()
         losses.append(loss)
         position.step = step
-
+        if not leads:
+            continue
         if step in validations:
             line = _validate(task, run.folder, position)
             report(f"step {step:,}/{total:,}  loss {sum(losses) / len(losses):.4f}  {line}")
@@ -133,16 +146,22 @@ def fit(task: Task, run: Run) -> None:
         if step in validations or time.monotonic() - saved > CHECKPOINT_SECONDS:
             checkpoint.save(path, network, optimizer, position)
             saved = time.monotonic()
+    ranks.wait_for_all()
 
 
-def _backward(task: Task, batch: Sequence[int], run: Run, chance: random.Random) -> float:
+def _backward(task: Task, batch: Sequence[int], run: Run, step: int) -> float:
+    """Each process takes its share of the batch, and all end with the whole batch's gradient."""
+    chance, share = random.Random(f"{run.seed}/{step}"), batch[ranks.own() :: ranks.count()]
+    if ranks.count() > 1:  # a checkpoint holds only the first process's random state
+        chance = random.Random(f"{run.seed}/{step}/{ranks.own()}")
+        torch.manual_seed(chance.getrandbits(63))
     size, total = run.micro_batch or len(batch), 0.0
-    for first in range(0, len(batch), size):
-        part = batch[first : first + size]
+    for first in range(0, len(share), size):
+        part = share[first : first + size]
         loss = task.loss(part, chance) * (len(part) / len(batch))
         loss.backward()
         total += loss.item()
-    return total
+    return ranks.add_up(list(task.network.parameters()), total)
 
 
 def _validate(task: Task, folder: Path, position: checkpoint.Position) -> str:

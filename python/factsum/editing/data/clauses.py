@@ -13,11 +13,11 @@ from factsum.editing import english
 from factsum.editing.data.cutting import Cut, cut
 from factsum.editing.data.examples import Example
 from factsum.editing.data.grammar import Grammar
-from factsum.editing.data.phrasing import plain_sentence, reshaped
 from factsum.editing.data.texts import Text
 from factsum.editing.data.usage import Usage, is_content
 from factsum.editing.linking.quantities import UNITS
 from factsum.editing.masking import shape_of
+from factsum.editing.phrasing import plain_sentence, reshaped
 from factsum.editing.units import (
     Triple,
     flatten,
@@ -29,13 +29,19 @@ from factsum.editing.units import (
 from factsum.editing.verification import explains, guesses_gender
 
 _MOST_FAULTS = 3
+_MOST_UNLINKED = 0.3  # of a category's texts may have an unlinked value, if its facts are whole
 _SHARE_RIGHT = 0.05  # of sentences with nothing to change, as examples
 _SHARE_PLAIN = 0.4  # of texts that also get a sentence for a made-up predicate
 
 
 class ClauseExamples:
     def __init__(self, training_texts: Sequence[Text], chance: random.Random) -> None:
-        self._usage = Usage([text for text in training_texts if text.complete])
+        sizes = Counter(text.category for text in training_texts)
+        unlinked = Counter(text.category for text in training_texts if text.unknown)
+        self._partial = {
+            name for name, size in sizes.items() if unlinked[name] > _MOST_UNLINKED * size
+        }
+        self._usage = Usage([t for t in training_texts if t.complete and self._is_usable(t)])
         self._chance = chance
         self._grammar = Grammar(self._usage.words_by_class(), chance)
         words = Counter(w for t in training_texts for triple in t.triples for w in triple.predicate)
@@ -43,7 +49,7 @@ class ClauseExamples:
         self._nouns = sorted({*nouns, "kind", "form", "part"})
 
     def __call__(self, text: Text) -> Iterator[Example]:
-        if not text.triples:
+        if not text.triples or not self._is_usable(text):
             return
         yield from self._right_sentences(text)
         yield self._grammar.example()
@@ -55,6 +61,10 @@ class ClauseExamples:
                 yield from _additions(text, first, triple)
         if self._chance.random() < _SHARE_PLAIN:
             yield self._plain_addition(text)
+
+    def _is_usable(self, text: Text) -> bool:
+        """Where the facts are partial, an unlinked value would teach that such values stay."""
+        return not (text.unknown and text.category in self._partial)
 
     def _right_sentences(self, text: Text) -> Iterator[Example]:
         """These teach that some unlinked values, such as a state after its town, do no harm."""

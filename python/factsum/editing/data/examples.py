@@ -1,10 +1,11 @@
-"""Editing examples, and their files: the JSONL of FactEditor's authors, with two more fields."""
+"""Editing examples, and their files: the JSONL of FactEditor's authors, with a few more fields."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from factsum.editing.masking import Masked, mask, missing_triples
 from factsum.editing.units import Triple, flatten
 from factsum.errors import InputError
 from factsum.io.files import PathLike
@@ -14,6 +15,7 @@ from factsum.text.alignment import Action, align_batch
 KEEP, DROP = "@@KEEP@@", "@@DROP@@"
 Sentences = list[list[str]]
 
+_LONGEST_TEXT = 120  # tokens; in a file that does not say, a longer draft is a story
 _LOOKS_LIKE_VALUE = re.compile(r".*[^\W_]_|-?\d")
 
 
@@ -24,18 +26,33 @@ class Example:
     triples: list[Triple]
     unsupported: list[str]  # the draft's tokens that are values which no fact holds
     hidden: bool = False  # train on it only with its missing predicates hidden
+    story: bool = False  # its sentences pair up, and are edited one by one
+    group: str = ""  # the part of a test set that it is reported in
+
+
+def mask_example(example: Example, phrased: Collection[str]) -> Masked:
+    """As the editor would mask it, given the predicates that its model can phrase."""
+    return mask(
+        flatten(example.draft), example.triples, example.unsupported, hides(example, phrased)
+    )
+
+
+def hides(example: Example, phrased: Collection[str]) -> bool:
+    missing = missing_triples(flatten(example.draft), example.triples)
+    unknown = all(" ".join(triple.predicate) not in phrased for triple in missing)
+    return example.hidden or (bool(missing) and unknown)
 
 
 def scripts(examples: Sequence[Example]) -> list[list[str]]:
     """Each example's oracle actions: KEEP, DROP, or the token to generate."""
     revisions = [flatten(example.revised) for example in examples]
     aligned = align_batch([flatten(example.draft) for example in examples], revisions)
-    all_steps = []
+    all_steps, keep, drop = [], Action.KEEP, Action.DROP
     for actions, revision in zip(aligned, revisions, strict=True):
         tokens, steps = iter(revision), []
         for action in actions:
-            token = DROP if action is Action.DROP else next(tokens)
-            steps.append(KEEP if action is Action.KEEP else token)
+            token = DROP if action is drop else next(tokens)
+            steps.append(KEEP if action is keep else token)
         all_steps.append(steps)
     return all_steps
 
@@ -59,6 +76,8 @@ def _record(example: Example, script: list[str]) -> dict[str, Any]:
         "triple": example.triples,
         "unsupported": example.unsupported,
         "hidden": example.hidden,
+        "story": example.story,
+        "group": example.group,
     }
 
 
@@ -71,8 +90,8 @@ def read_examples(path: PathLike) -> list[Example]:
 
 
 def _is_tokens(value: object) -> bool:
-    return isinstance(value, list) and all(
-        type(token) is str and token.split() == [token] for token in value
+    return (
+        type(value) is list and set(map(type, value)) <= {str} and " ".join(value).split() == value
     )
 
 
@@ -100,6 +119,10 @@ def _example(record: dict[str, Any], place: str) -> Example:
         unsupported = [t for t in tokens if t not in entities and _LOOKS_LIKE_VALUE.match(t)]
     if not _is_tokens(unsupported):
         raise InputError(f"{place}: 'unsupported' must be a list of tokens")
-    return Example(
-        record["draft"], record["revised"], triples, unsupported, bool(record.get("hidden"))
-    )
+    draft, revised = record["draft"], record["revised"]
+    paired = len(draft) == len(revised)
+    story = bool(record.get("story", paired and sum(map(len, draft)) > _LONGEST_TEXT))
+    if story and not paired:
+        raise InputError(f"{place}: a story's draft and revision must have as many sentences")
+    hidden, group = bool(record.get("hidden")), str(record.get("group") or "")
+    return Example(draft, revised, triples, unsupported, hidden, story, group)

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from factsum.editing.data.descriptions import Description
 from factsum.editing.data.examples import Sentences
-from factsum.editing.data.webnlg import Description
 from factsum.editing.linking.claims import Claim, Table
 from factsum.editing.linking.document import Document
 from factsum.editing.linking.entities import entity_of
 from factsum.editing.linking.tokens import split_words
-from factsum.editing.units import STOPS, Triple, flatten, sentence_units
+from factsum.editing.units import STOPS, Triple, flatten, sentence_units, split_at_stops
 
 _ROLE = re.compile(r"((?:AGENT|BRIDGE|PATIENT)-\d+)")
 
@@ -21,6 +21,7 @@ class Text:
     unknown: list[str]  # values in the text that linking found in no fact
     complete: bool  # whether every fact was found
     category: str
+    story: bool = False
 
     @property
     def entities(self) -> set[str]:
@@ -29,7 +30,8 @@ class Text:
 
 def link_text(description: Description) -> Text:
     """The text as the editor itself would read it."""
-    document = Document(description.text, Table(description.facts))
+    text = _detokenised(description.text) if description.tokenised else description.text
+    document = Document(text, Table(description.facts))
     units = sentence_units(document)
     sentences = [[unit.token for unit in sentence] for sentence in units]
     tokens = set(flatten(sentences))
@@ -42,11 +44,21 @@ def link_text(description: Description) -> Text:
     )
 
 
+def _detokenised(text: str) -> str:
+    return re.sub(
+        r" (?=[,.;:)%]|'s\b|n't)|(?<=\() ", "", text.replace("_", " ").replace(" - ", "-")
+    )
+
+
 def fill_template(description: Description) -> Text:
     """The text from its annotated template, if it has one."""
-    if not description.template:
+    if not (description.template or description.tokenised):
         return link_text(description)
     claims = [Claim.of(fact) for fact in description.facts]
+    triples = list(dict.fromkeys(map(Triple.of, claims)))
+    if description.tokenised:
+        tokens = split_at_stops(description.text.split())
+        return Text(tokens, triples, [], True, description.category, description.story)
     names = {claim.fact.object: claim.object.name for claim in claims}
     sentences: Sentences = [[]]
     for part in _ROLE.split(description.template):
@@ -58,6 +70,5 @@ def fill_template(description: Description) -> Text:
             if word.text in STOPS:
                 sentences.append([])
     tagged = set(_ROLE.findall(description.template)) <= description.roles.keys()
-    return Text(
-        [s for s in sentences if s], list(map(Triple.of, claims)), [], tagged, description.category
-    )
+    worded = [s for s in sentences if not STOPS.issuperset(s)]  # some templates end in ". ."
+    return Text(worded, triples, [], tagged, description.category)

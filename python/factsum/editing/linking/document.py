@@ -5,9 +5,9 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from factsum.editing.linking.claims import Claim, Table
+from factsum.editing.linking.context import SURE, Context, Stretch
 from factsum.editing.linking.mentions import Mention, MentionFinder
 from factsum.editing.linking.tokens import tokenize
 from factsum.text.layout import LIST_MARKER, Kind
@@ -15,23 +15,17 @@ from factsum.text.sentences import spans
 
 _QUOTATION = re.compile(r'(?<!\w)"(?=\S)[^"\n]*"|“[^“”]*”|«[^«»]*»|^ *>.*', re.MULTILINE)
 _NEGATED = re.compile(r"(?:\b(?:not|never|no longer|neither|nor)|n['’]t)\b[^,;:.]*$", re.IGNORECASE)
+_DENIED = re.compile(
+    r"(?:\b(?:no|non|not|never|neither|nor|without|lacks?|cannot)|n['’]t)\b"
+    r"(?:(?!\b(?:but|and (?:is|has|it))\b)[^;:.])*$",
+    re.IGNORECASE,
+)
 _PAST = re.compile(
     r"\b(?:(?:up|down|rose|risen|fell|fallen|grew|grown|increased?|decreased?|dropped) from"
     r"|compared (?:with|to)|used to \w+|(?:formerly|previously)(?: \w+)?)\s+(?:\w+ )?$",
     re.IGNORECASE,
 )
-PAST = "it is given as a past value"
-
-
-@dataclass(slots=True)
-class Stretch:
-    """A sentence: tokens `first` to `last`, exclusive, and characters `start` to `end`."""
-
-    first: int
-    last: int
-    start: int
-    end: int
-    kind: Kind
+PAST, NEGATED = "it is given as a past value", "it is negated"
 
 
 class Document:
@@ -51,7 +45,14 @@ class Document:
                 self.mentions_of[entity.name].append(mention)
         self.named = finder.implied | self.mentions_of.keys()
         self.unknown = [mention for mention in self.mentions if not mention.entities]
+        self._stated: dict[Mention, set[Claim]] = {}
+        self.contradicted: dict[Claim, Mention] = {}  # yes-or-no facts
         self.supported, self.missing = self._divide_claims()
+
+    @functools.cached_property
+    def context(self) -> Context:
+        implied = self.named - self.mentions_of.keys()
+        return Context(self.words, self.mentions, implied, self.sentences, self.table)
 
     def span(self, mention: Mention) -> tuple[int, int]:
         last = mention.last - 1
@@ -78,15 +79,18 @@ class Document:
     def protection(self, mention: Mention) -> str | None:
         """Why this value must be reported and never changed, if it must."""
         sentence = self.sentences[self.sentence_of(mention)]
-        start = self.starts[mention.first]
-        before = self.text[max(sentence.start, start - 60) : start]
+        start, before = self.starts[mention.first], self._before(mention)
         if sentence.kind is Kind.CODE:
             return "it is in code or a table"
         if any(first <= start < last for first, last in self.quotations):
             return "it is in a quotation"
         if _NEGATED.search(before):
-            return "it is negated"
+            return NEGATED
         return PAST if _PAST.search(before) else None
+
+    def _before(self, mention: Mention) -> str:
+        start = self.starts[mention.first]
+        return self.text[max(self.sentences[self.sentence_of(mention)].start, start - 60) : start]
 
     def _split(self) -> Iterable[Stretch]:
         for start, end, kind in spans(self.text):
@@ -119,12 +123,58 @@ class Document:
         missing: list[Claim] = []
         for claim in self.claims:
             if claim.is_yes_or_no:
-                holds = claim.predicate.stems <= {word.stem for word in self.words}
+                holds = self._states_truth(claim)
             else:
                 name = claim.object.name
                 holds = name in named and (claim.subject.name in named or name not in explained)
+                if holds and name in self.mentions_of and self._is_contested(claim):
+                    holds = bool(self.statements(claim))
             (supported if holds else missing).append(claim)
         return supported, missing
+
+    def statements(self, claim: Claim) -> list[Mention]:
+        """The mentions of a fact's value that are not clearly there for another fact."""
+        mentions = self.mentions_of.get(claim.object.name, [])
+        if not self._is_contested(claim):
+            return mentions
+        return [mention for mention in mentions if claim in self._stated_by(mention)]
+
+    def _is_contested(self, claim: Claim) -> bool:
+        rivals = len(self.table.by_object[claim.object.name]) > 1
+        return rivals and (
+            claim.object.value is not None or claim.fact.predicate in self.table.shared_predicates
+        )
+
+    def _stated_by(self, mention: Mention) -> set[Claim]:
+        """Of the facts with this value: those of the subjects around it, and of the best cue."""
+        if mention not in self._stated:
+            context = self.context
+            claims = [c for e in mention.entities for c in self.table.by_object.get(e.name, ())]
+            subjects = context.subjects_around(mention)
+            claims = [claim for claim in claims if claim.subject.name in subjects] or claims
+            cues = [context.cue(mention, claim) if mention.value else 0 for claim in claims]
+            least = 0.5 * best if (best := max(cues)) >= 2 * SURE else 0
+            self._stated[mention] = {c for c, cue in zip(claims, cues, strict=True) if cue >= least}
+        return self._stated[mention]
+
+    def _states_truth(self, claim: Claim) -> bool:
+        """Whether a sentence about the subject has the predicate's words, rightly negated."""
+        stems, wrong = claim.predicate.stems, None
+        for at, word in enumerate(self.words):
+            if word.stem not in stems:
+                continue
+            mention, sentence = Mention(at, at + 1, ()), self.context.sentence(at)
+            if not stems <= {w.stem for w in self.words[max(sentence.first, at - 6) : at + 7]}:
+                continue
+            several = len(self.table.by_subject) > 1
+            if several and claim.subject.name not in self.context.subjects_around(mention):
+                continue
+            if bool(_DENIED.search(self._before(mention))) == claim.is_no:
+                return True
+            wrong = wrong or mention
+        if wrong:
+            self.contradicted[claim] = wrong
+        return False
 
 
 def _joined_across(sentences: list[Stretch], mentions: list[Mention]) -> list[Stretch]:

@@ -5,10 +5,11 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from factsum.editing.english import ACRONYMS, CATEGORY_NOUNS, CUES, OTHER_NAMES
+from factsum.editing.english import ACRONYMS, CATEGORY_NOUNS, OTHER_NAMES
+from factsum.editing.linking.cues import LOCATIVES, PERSONS, cues_of
 from factsum.editing.linking.dates import Date, parse_date
 from factsum.editing.linking.quantities import UNITS, Quantity, parse_quantity
-from factsum.editing.linking.tokens import Word, split_words, word_of
+from factsum.editing.linking.tokens import Word, key_of, split_words
 
 ValueKind = Literal["name", "number", "quantity", "year", "date"]
 VALUE_KINDS: tuple[ValueKind, ...] = ("name", "number", "quantity", "year", "date")
@@ -17,6 +18,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _QUALIFIER = re.compile(r"\s*\(([^()]*)\)$")
 _LITERAL = re.compile(r'"([^"]*)"(?:@[a-z-]+|\^\^\S+)?(\s*\(.*\))?')
 _BRACKETED_UNIT = re.compile(r"(-?[\d.,]+(?:e[-+]?\d+)?(?: [mb]illion)?)\s*\(([A-Za-z ]+)\)")
+_AGENT = re.compile(r"(?<!numb)(?<!mat)(?<!ord)(?<!col)(?<!flav)(?<!pow)[eo]r$")
 _CACHED = 1 << 14
 
 
@@ -39,6 +41,9 @@ class Predicate:
     stems: frozenset[str]  # of its content words
     cues: frozenset[str]  # those, and the stems of words that mean the same
     unit: str  # as in "weight (kg)"; it is not among the words
+    is_locative: bool  # a bare "in" states it
+    is_place: bool
+    is_person: bool  # its value does something to the subject, as an owner does
 
 
 def kind_of(value: Quantity | Date | None) -> ValueKind:
@@ -69,9 +74,11 @@ def predicate_of(text: str) -> Predicate:
         if len(words) > 1 and words[-1] == "in":
             words.pop()
     stems = {word.stem for word in split_words(spaced) if word.content} - {"number"}
-    groups = [{word_of(cue).stem for cue in group} for group in CUES]
-    cues = stems.union(*(group for group in groups if group & stems))
-    return Predicate(tuple(words) or ("value",), frozenset(stems), frozenset(cues), unit)
+    words = words or ["value"]
+    locative = not LOCATIVES.isdisjoint(words)
+    place = locative or words[-1].endswith(("place", "residence"))
+    person = not place and (words[-1] in PERSONS or bool(_AGENT.search(words[-1])))
+    return Predicate(tuple(words), frozenset(stems), cues_of(stems), unit, locative, place, person)
 
 
 @functools.lru_cache(maxsize=_CACHED)
@@ -99,10 +106,6 @@ def entity_of(text: str, unit: str = "") -> Entity:
     return Entity(name, surface, "name", None, words, frozenset(telling), _aliases(full))
 
 
-def _joined(text: str) -> str:
-    return "".join(word.key for word in split_words(text))
-
-
 def _aliases(full: str) -> tuple[tuple[str, int], ...]:
     """Rank 1 is a shortened or inflected name; rank 2 another name, or an acronym."""
     bare = _QUALIFIER.sub("", full) or full
@@ -112,7 +115,7 @@ def _aliases(full: str) -> tuple[tuple[str, int], ...]:
     if words and words[0].key == "the":
         short.append(key[3:])
     if bare.count(",") == 1 and bare[0].isupper():
-        short.append(_joined(bare.partition(",")[0]))
+        short.append(key_of(bare.partition(",")[0]))
     if len(words) > 1 and words[-1].key in CATEGORY_NOUNS | {"fc", "inc", "ltd", "plc"}:
         short.append(key.removesuffix(words[-1].key))
     for form in tuple(short):
@@ -124,5 +127,5 @@ def _aliases(full: str) -> tuple[tuple[str, int], ...]:
     initials = [word.key if word.text.isupper() else word.key[0] for word in words if word.capital]
     if len(initials) > 1:
         other.append("".join(initials))
-    ranks = dict.fromkeys(other, 2) | dict.fromkeys(short, 1) | {_joined(full): 0}
+    ranks = dict.fromkeys(other, 2) | dict.fromkeys(short, 1) | {key_of(full): 0}
     return tuple((alias, rank) for alias, rank in ranks.items() if alias)

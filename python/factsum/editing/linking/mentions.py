@@ -126,6 +126,9 @@ class MentionFinder:
             return False  # the "s" of a possessive
         if not any(word.content for word in words) and entity.words:
             return False
+        after_nationality = first > 0 and self._words[first - 1].key in english.NATIONALITIES
+        if rank > 0 and after_nationality and english.is_nationality(words[0].key):
+            return False  # "Asian Americans" are not the United States
         if rank == 2 and not words[0].capital and len("".join(w.key for w in words)) < 4:
             return False
         for at in range(first + 1, last):  # a name crosses a full stop only if it has one
@@ -159,6 +162,8 @@ class MentionFinder:
         digits = {word.root for word in entity.words if word.digit} & wanted
         if 2 * len(wanted & present) <= len(wanted) or (digits - present and len(wanted) < 5):
             return False
+        if wanted - present and any(self._is_other_name(at, roots) for at in free):
+            return False
         runs: list[list[int]] = []
         for at in free:
             between = range(runs[-1][1], at) if runs else None
@@ -177,6 +182,13 @@ class MentionFinder:
             if any(word.root in wanted for word in self._words[first:last]):
                 self._claim(Mention(first, last, (entity,)))
         return True
+
+    def _is_other_name(self, at: int, roots: set[str]) -> bool:
+        """Whether a capitalised word follows one that the name lacks, as in "American Airways"."""
+        word, before = self._words[at], self._words[at - 1]
+        free = at > 0 and not self._owner[at - 1] and self._openers.isdisjoint((at - 1, at))
+        foreign = before.content and before.root not in roots and before.key not in english.TITLES
+        return free and foreign and word.capital and before.capital
 
     def _name_runs(self) -> Iterator[tuple[int, int]]:
         """Free stretches of capitalised words, and codes such as "978-0-15" or "V8"."""
@@ -197,6 +209,10 @@ class MentionFinder:
             after = words[at + 1]
             if word.text in _NAME_GLUE and self._glued(at):
                 tight = self._glued(at + 1) and (after.digit or words[at - 1].digit)
+                inner = (
+                    self._glued(at + 1) and free(at + 2) and words[at + 2].capital
+                )  # Land-grant X
+                tight = tight or (inner and not english.is_verb_form(after.key))
                 return at + 1 if after.capital or (tight and after.key) else None
             if word.text in english.NAME_CONNECTORS and word.text not in ("and", "at", "the"):
                 skip = 2 if after.text in ("the", "la") and free(at + 2) else 1
@@ -229,6 +245,13 @@ class MentionFinder:
         words = self._words
         if first in self._openers and last > first + 1 and words[first + 1].digit:
             return  # "Around 40", "Since 1988"
+        if (
+            last - first > 1
+            and words[first].key in english.NATIONALITIES
+            and words[last - 1].key == "language"
+        ):
+            self._claim(Mention(first, last, ()))
+            return
         start = first
         while first < last and self._is_plain(words[first]):
             first += 1
@@ -236,7 +259,8 @@ class MentionFinder:
             return  # a title, or a label and its number
         run = [word for word in words[first:last] if word.content and not self._is_plain(word)]
         first = first if words[first].digit or words[start].key in english.TITLES else start
-        entity = _known_name(run, names, found)
+        inner = [word for word in words[first + 1 : last - 1] if word.key in english.NATIONALITIES]
+        entity = _known_name(run + inner, names, found)
         if entity is not None:
             if words[first].text[1:].islower() and first in self._openers and last == first + 1:
                 capitalised = any(w.capital and w.key == run[0].key for w in entity.words)

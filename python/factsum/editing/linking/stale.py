@@ -1,22 +1,22 @@
 """Which fact a differing value belongs to. When in doubt, none."""
 
-import bisect
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from factsum.editing import english
 from factsum.editing.linking.claims import Claim
+from factsum.editing.linking.context import SURE
 from factsum.editing.linking.dates import Date
 from factsum.editing.linking.document import Document
 from factsum.editing.linking.mentions import Mention
 from factsum.editing.linking.quantities import UNITS, Quantity
+from factsum.editing.linking.respelling import respelled
+from factsum.editing.linking.suspects import Suspect, find_suspects
 
-_REACH = 7  # tokens from a value to a word that names its predicate
-_BREAKS = frozenset((",", ";", "and", "but", "while", "which", "who", "where", "(", ")"))
-_SURE = 0.3
 _MARGIN = 0.05  # by which a pairing must beat its rivals
+_CURRENCIES = {UNITS[sign].dimension for sign in "$€£¥"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,161 +26,147 @@ class Stale:
     new: str | None  # the right value in the draft's style, if it can be written so
 
 
+class _Pair(NamedTuple):
+    merit: float
+    mention: Mention
+    claim: Claim
+
+
 def find_stale(document: Document) -> list[Stale]:
     """Pair values with facts by subject, kind and nearby words, best pairs first."""
-    suspects = _suspects(document)
-    if not suspects or not (document.missing or any(c.object.value for c in document.claims)):
-        return []
     judge = _Judge(document)
     pairs = [
-        (merit, mention, claim)
-        for mention in suspects
-        for claim in judge.open_claims(mention)
-        if (merit := judge.merit(mention, claim)) >= _SURE
-        and merit > judge.own_merit(mention) + _MARGIN
-        and merit > judge.best_support(claim) + _MARGIN
+        pair
+        for suspect in (find_suspects(document, judge.open_names) if judge.open else ())
+        for pair in judge.pairs(suspect)
     ]
-    pairs.sort(key=lambda pair: (-pair[0], pair[1].first))
-    rivals: dict[Mention | Claim, list[tuple[float, Mention, Claim]]] = defaultdict(list)
+    pairs.sort(key=lambda pair: (-pair.merit, pair.mention.first))
+    rivals: dict[int | Claim, list[_Pair]] = defaultdict(list)  # by token, and by fact
     for pair in pairs:
-        rivals[pair[1]].append(pair)
-        rivals[pair[2]].append(pair)
-    found = []
-    settled: set[Mention | Claim] = set()
-    for merit, mention, claim in pairs:
-        if mention in settled or claim in settled:
+        for key in _keys(pair):
+            rivals[key].append(pair)
+    found: list[_Pair] = []
+    settled: set[int | Claim] = set()
+    for pair in pairs:
+        if not settled.isdisjoint(_keys(pair)):
             continue
-        live = [pair for pair in rivals[mention] + rivals[claim] if settled.isdisjoint(pair[1:])]
-        settled |= {mention, claim}
+        live = [p for key in _keys(pair) for p in rivals[key] if settled.isdisjoint(_keys(p))]
+        settled.update(_keys(pair))
         # Several values of one predicate may be paired either way; other near-ties are doubt.
-        if all(m < merit - _MARGIN or c.fact[:2] == claim.fact[:2] for m, _, c in live):
-            found.append(Stale(mention, claim, _respelled(document, mention, claim)))
-    return sorted(found, key=lambda stale: stale.mention.first)
+        if all(
+            p.merit < pair.merit - _MARGIN or p.claim.fact[:2] == pair.claim.fact[:2] for p in live
+        ):
+            found.append(pair)
+    stale = [
+        Stale(
+            mention := _widened(document, pair, settled),
+            pair.claim,
+            respelled(document, mention, pair.claim),
+        )
+        for pair in found
+    ]
+    stale += [Stale(mention, claim, None) for claim, mention in document.contradicted.items()]
+    return sorted(stale, key=lambda item: item.mention.first)
 
 
-def _suspects(document: Document) -> list[Mention]:
-    """Numbers, dates, unknown names, and the colours, if a colour is missing."""
-    suspects = [m for m in document.mentions if m.value is not None or not m.entities]
-    if words := {word for claim in document.missing for word in _value_class(claim)}:
-        taken = {at for m in document.mentions for at in range(m.first, m.last)}
-        found = (at for at, word in enumerate(document.words) if word.key in words)
-        suspects += [Mention(at, at + 1, ()) for at in found if at not in taken]
-    return suspects
+def _keys(pair: _Pair) -> list[int | Claim]:
+    return [*range(pair.mention.first, pair.mention.last), pair.claim]
+
+
+def _widened(document: Document, pair: _Pair, settled: set[int | Claim]) -> Mention:
+    """A name with what belongs to it: "Peoria, Illinois", "the Italy national team", "Red oak"."""
+    (_, mention, claim), words, holders = pair, document.words, document.context.holders
+    if mention.value is not None or mention.entities:
+        return mention
+    region = holders.get(mention.last + 1)
+    if region and words[mention.last].text == "," and not (region.entities or region.value):
+        placed = claim.predicate.is_place or "," in claim.fact.object
+        return (
+            Mention(mention.first, region.last, ())
+            if placed and region.first not in settled
+            else mention
+        )
+    last, end = mention.last, document.context.sentence(mention.first).last
+    while (
+        last < end
+        and last not in holders
+        and words[last].content
+        and not english.is_verb_form(words[last].key)
+    ):
+        last += 1
+    cued = [word.stem in claim.predicate.cues for word in words[mention.last : last]]
+    if (
+        mention.last == mention.first + 1
+        and len(cued) > 1
+        and cued[-1]
+        and not claim.is_common_noun
+    ):
+        return Mention(mention.first, last, ())
+    noun = (
+        claim.is_common_noun and words[mention.first].capital and cued in ([False], [False, True])
+    )
+    return Mention(mention.first, mention.last + noun, ()) if noun else mention
 
 
 class _Judge:
     def __init__(self, document: Document) -> None:
-        self._document = document
-        self._claims_of: dict[str, list[Claim]] = defaultdict(list)  # by object
-        self._open: dict[str, list[Claim]] = {}  # by subject
-        missing = set(document.missing)
-        for claim in document.claims:
-            self._claims_of[claim.object.name].append(claim)
-            open_claims = self._open.setdefault(claim.subject.name, [])
-            # A number that is in the text may still be there for another fact.
-            if not claim.is_yes_or_no and (claim in missing or claim.object.value is not None):
-                open_claims.append(claim)
-        self._objects = set(self._claims_of)
-        self._named = [
-            (m.first, e.name) for m in document.mentions for e in m.entities if e.name in self._open
-        ]
-        # A subject that is no other fact's object heads its own clause, until the next one.
-        self._heads = [item for item in self._named if item[1] not in self._objects]
-        self._strangers = {m.first for m in document.unknown if m.value is None}
-        self._in_mention = {at for m in document.mentions for at in range(m.first, m.last)}
-        self._owners: dict[int, set[str]] = {}
+        self._document, self._table = document, document.table
+        missing, shared = set(document.missing), self._table.shared_predicates
+        # A number in the text may be there for another fact, and a name for another subject.
+        self.open = {
+            claim: None
+            for claim in document.claims
+            if not claim.is_yes_or_no
+            and (claim in missing or claim.object.value or claim.fact.predicate in shared)
+            and (claim.subject.name in document.named or len(self._table.by_subject) == 1)
+        }
+        # If the subject goes unnamed, a name is its own only if other facts bear it out.
+        borne_out = bool(document.supported) or not document.named.isdisjoint(
+            self._table.by_subject
+        )
+        self.open_names = [c for c in self.open if c.object.value is None and borne_out]
         self._supports: dict[Claim, float] = {}
 
-    def open_claims(self, mention: Mention) -> Iterator[Claim]:
-        agreeing, word = (
-            {entity.name for entity in mention.entities},
-            self._document.words[mention.first],
-        )
-        for subject in sorted(self._owners_of(mention)):
-            for claim in self._open[subject]:
-                fits = mention.first in self._in_mention or word.key in _value_class(claim)
-                if fits and claim.object.name not in agreeing:
-                    yield claim
+    def pairs(self, suspect: Suspect) -> Iterator[_Pair]:
+        mention, owners = suspect.mention, self._document.context.owners(suspect.mention)
+        claims = [c for subject in owners for c in self._table.by_subject[subject]]
+        own = None
+        for claim in [suspect.claim] if suspect.claim else claims:
+            if claim not in self.open or any(e.name == claim.object.name for e in mention.entities):
+                continue
+            merit = self._merit(mention, claim, suspect.bonus)
+            if merit < suspect.least:
+                continue
+            own = self._own_merit(mention, suspect.bonus) if own is None else own
+            support = self._best_support(claim)
+            if merit > max(own, support and support + suspect.bonus) + _MARGIN:
+                yield _Pair(merit - (suspect.least - SURE), mention, claim)
 
-    def own_merit(self, mention: Mention) -> float:
+    def _own_merit(self, mention: Mention, bonus: float) -> float:
         """How well a value fits the facts that it agrees with."""
-        claims = [claim for entity in mention.entities for claim in self._claims_of[entity.name]]
-        return max((self.merit(mention, claim, lenient=True) for claim in claims), default=0.0)
+        claims = [
+            c for entity in mention.entities for c in self._table.by_object.get(entity.name, ())
+        ]
+        return max((self._merit(mention, claim, bonus, SURE) for claim in claims), default=0.0)
 
-    def best_support(self, claim: Claim) -> float:
+    def _best_support(self, claim: Claim) -> float:
         if claim not in self._supports:
             mentions = self._document.mentions_of.get(claim.object.name, ())
-            merits = (self.merit(mention, claim, lenient=True) for mention in mentions)
+            merits = (self._merit(mention, claim, 0, SURE) for mention in mentions)
             self._supports[claim] = max(merits, default=0.0)
         return self._supports[claim]
 
-    def merit(self, mention: Mention, claim: Claim, *, lenient: bool = False) -> float:
+    def _merit(self, mention: Mention, claim: Claim, bonus: float, least: float = 0) -> float:
         """0 if the value cannot be the fact's; more, the better the words around it show it."""
-        if not _same_kind(mention.value, claim.object.value):
+        context, written, true = self._document.context, mention.value, claim.object.value
+        likely = context.owners(mention).get(claim.subject.name)
+        if not likely or not _same_kind(written, true):
             return 0.0
-        if claim.subject.name not in self._owners_of(mention):
-            return 0.0
-        merit = self._cue(mention, claim)
-        written, true = mention.value, claim.object.value
+        merit = context.cue(mention, claim) + bonus
         if isinstance(written, Quantity) and written.unit is not None:
             priced = written.unit.dimension in _CURRENCIES and "price" in claim.predicate.cues
             merit += 0.4 * (priced or (isinstance(true, Quantity) and true.unit is not None))
-        elif written is None and mention.first not in self._in_mention:
-            merit += 0.4  # a word of the predicate's own class, such as a colour
-        return max(merit, _SURE) if lenient else merit
-
-    def _owners_of(self, mention: Mention) -> set[str]:
-        """The subjects that a value may be said of: its sentence's, or the last ones named."""
-        if mention.first in self._owners:
-            return self._owners[mention.first]
-        sentence = self._document.sentences[self._document.sentence_of(mention)]
-        first, last = (bisect.bisect(self._named, (at,)) for at in (sentence.first, sentence.last))
-        heads = bisect.bisect(self._heads, (mention.first,))
-        inside = {name for _, name in self._named[first:last]}
-        owners = inside & self._objects if heads else inside
-        # A sentence that opens with an unknown name is about somebody else.
-        opening = range(sentence.first, min(sentence.first + 2, mention.first))
-        about_stranger = not self._strangers.isdisjoint(opening)
-        if heads:
-            at, head = self._heads[heads - 1]
-            if at >= sentence.first:
-                owners.add(head)
-            elif not about_stranger:
-                recent = {name for _, name in self._named[max(0, first - 2) : first]}
-                owners |= {head} | (recent & self._objects)
-        elif not last and not about_stranger and len(self._open) == 1:
-            # The one subject goes unnamed. A name is its own only if other facts bear it out.
-            owners = set(self._open) if mention.value or self._document.supported else owners
-        self._owners[mention.first] = owners
-        return owners
-
-    def _cue(self, mention: Mention, claim: Claim) -> float:
-        """The strength of the predicate's nearest word. Whatever lies between weakens it."""
-        document, best = self._document, 0.0
-        sentence = document.sentences[document.sentence_of(mention)]
-        ways = (
-            range(mention.first - 1, max(sentence.first, mention.first - _REACH) - 1, -1),
-            range(mention.last, min(sentence.last, mention.last + _REACH)),
-        )
-        for way in ways:
-            strength = 1.0
-            for at in way:
-                word = document.words[at]
-                if at in self._in_mention:
-                    strength *= 0.8 if word.digit else 0.95
-                elif word.stem in claim.predicate.cues:
-                    best = max(best, strength * (1 if word.stem in claim.predicate.stems else 0.9))
-                    break
-                else:
-                    strength *= 0.25 if word.text in _BREAKS else 0.75 if word.content else 0.93
-        return best
-
-
-_CURRENCIES = {UNITS[sign].dimension for sign in "$€£¥"}
-
-
-def _value_class(claim: Claim) -> frozenset[str]:
-    return english.VALUE_CLASSES.get(claim.predicate.words[-1], frozenset())
+        return max(merit * likely, least)
 
 
 def _same_kind(written: Quantity | Date | None, true: Quantity | Date | None) -> bool:
@@ -192,24 +178,3 @@ def _same_kind(written: Quantity | Date | None, true: Quantity | Date | None) ->
             return False
         return true.in_unit_of(written) is not None
     return all(isinstance(value, Date) or value.is_year for value in (written, true))
-
-
-def _respelled(document: Document, mention: Mention, claim: Claim) -> str | None:
-    written, true = mention.value, claim.object.value
-    start, end = document.span(mention)
-    if isinstance(written, Date):
-        return written.respell(true) if isinstance(true, Date) else claim.object.surface
-    if isinstance(written, Quantity) and isinstance(true, Date):
-        return None if true.year is None else str(true.year)
-    if not (isinstance(written, Quantity) and isinstance(true, Quantity)):
-        return claim.object.surface
-    value = true.in_unit_of(written)
-    if value is None or written.hedge in ("above", "below"):
-        return None
-    converted = value != true.value and len(value.normalize().as_tuple().digits) > 6
-    digits = written.respell(value, exact=not (written.hedge or converted))
-    if digits is None:
-        return claim.object.surface
-    prefix = re.sub("^[-−]", "", document.text[start : written.digits_at])
-    suffix = document.text[written.digits_at + len(written.digits) : end]
-    return ("-" if value < 0 else "") + prefix + digits + suffix

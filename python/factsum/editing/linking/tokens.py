@@ -11,6 +11,7 @@ from factsum.editing.linking.quantities import NUMBER_WORDS
 from factsum.text.words import strip_accents
 
 _OPAQUE = re.compile(r"https?://|www\.|`.|.+@")
+_PLAIN = re.compile(r"[A-Za-z0-9 ]*")
 _DERIVATION = re.compile(r"(?<=[a-z]{4})(?:i?an|ia|ish|ist|es|er|li|[aei])$")
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": None}
@@ -68,3 +69,10 @@ def tokenize(text: str) -> tuple[list[Word], list[int]]:
 
 def split_words(text: str) -> list[Word]:
     return tokenize(text)[0]
+
+
+def key_of(name: str) -> str:
+    """A name's words without case, accents, spaces or marks."""
+    if _PLAIN.fullmatch(name):
+        return name.lower().replace(" ", "")
+    return "".join(word.key for word in split_words(name))

@@ -54,21 +54,8 @@ class Lexicon:
         }
         return cls(Vocabulary(words), 1 + len(writable), phrasings)
 
-    def mask(self, example: Example) -> Masked:
-        """As the editor would mask it."""
-        draft = flatten(example.draft)
-        missing = {" ".join(triple.predicate) for triple in missing_triples(draft, example.triples)}
-        hide = example.hidden or (bool(missing) and missing.isdisjoint(self.phrasings))
-        return mask(draft, example.triples, example.unsupported, hide)
-
     def lessons(self, example: Example, script: list[str]) -> list[Lesson]:
-        """The example as it is and, if it words its facts by their predicates, also hidden."""
-        draft, values = flatten(example.draft), _values(example)
-        own = {word for t in missing_triples(draft, example.triples) for word in t.predicate}
-        written = {token for token in script if token not in values and is_content(token)}
-        ways = [True] if example.hidden else [False]
-        if not example.hidden and written and written == set(filter(is_content, own)):
-            ways.append(True)
+        draft, ways = flatten(example.draft), ways_to_hide(example, script)
         masks = [mask(draft, example.triples, example.unsupported, hide) for hide in ways]
         return [self._lesson(masked, script) for masked in masks]
 
@@ -83,6 +70,16 @@ class Lexicon:
         codes = {KEEP: Action.KEEP, DROP: Action.DROP}
         actions = [codes.get(token, Action.GEN) for token in (*script, KEEP)]
         return Lesson(inputs, np.array(actions, np.int8), words)
+
+
+def ways_to_hide(example: Example, script: list[str]) -> list[bool]:
+    """An example is shown as it is and, if it words its facts by their predicates, also hidden."""
+    if example.hidden:
+        return [True]
+    missing, values = missing_triples(flatten(example.draft), example.triples), _values(example)
+    own = {word for triple in missing for word in triple.predicate if is_content(word)}
+    written = {token for token in script if token not in values and is_content(token)}
+    return [False, True] if written and written == own else [False]
 
 
 def _values(example: Example) -> set[str]:

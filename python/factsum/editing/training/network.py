@@ -10,9 +10,9 @@ word      P(y) = g softmax(W_y z)[y] + (1 - g) sum of P_copy(j) over rows whose 
 copy      P_copy(j) ~ exp(v_c . tanh(W_c [z; t_j])),  g = sigmoid(w_g . z + b_g)
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -20,6 +20,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from factsum.editing.vocabulary import Encoded
+from factsum.errors import ModelError
 from factsum.io.model_folder import Tensors
 from factsum.training.recurrent import read_both_ways
 
@@ -84,8 +85,26 @@ class Encoding(NamedTuple):
     start: Tensor
 
 
-class Network(nn.Module):
-    def __init__(self, words: int, writable: int, sizes: Sizes) -> None:
+class Reading(NamedTuple):
+    buffer: Tensor  # (draft, position, width)
+    in_draft: Tensor
+    rows: Tensor  # of all drafts, end to end
+    in_memory: Tensor  # (draft, row)
+    start: Tensor
+
+    def padded(self, values: Tensor) -> Tensor:
+        """From a value for each of `rows` to (draft, row)."""
+        shape = self.in_memory.shape + values.shape[1:]
+        return values.new_zeros(shape).index_put((self.in_memory,), values)
+
+
+Kind = TypeVar("Kind", bound="Reader")
+
+
+class Reader(nn.Module):
+    """The buffer, the memory and the stream's start, which the baselines have too."""
+
+    def __init__(self, words: int, sizes: Sizes) -> None:
         super().__init__()
         e, b, s = sizes.embedding, sizes.buffer, sizes.stream
         self.sizes = sizes
@@ -93,6 +112,44 @@ class Network(nn.Module):
         self.memory = nn.Linear(3 * e, b)
         self.buffer = nn.LSTM(e, b // 2, sizes.layers, batch_first=True, bidirectional=True)
         self.start = nn.Linear(2 * b, s)
+        self.dropout = nn.Dropout(0.1)
+
+    @classmethod
+    def from_tensors(cls: type[Kind], tensors: Tensors) -> Kind:
+        layers = sum(name.startswith("buffer.weight_hh") for name in tensors) // 2
+        try:
+            words, embedding = tensors["embedding.weight"].shape
+            sizes = Sizes(
+                embedding, len(tensors["memory.weight"]), len(tensors["start.weight"]), layers
+            )
+            make: Callable[..., Kind] = cls
+            network = make(words, len(tensors["word.weight"]), sizes)
+            network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()})
+        except (KeyError, ValueError, RuntimeError) as error:
+            raise ModelError(f"the weights do not fit the network: {error}") from None
+        return network
+
+    def read(self, inputs: Inputs) -> Reading:
+        embedded = self.dropout(self.embedding(inputs.words))
+        buffer = read_both_ways(self.buffer, embedded, inputs.lengths)
+        in_draft = torch.arange(buffer.shape[1], device=buffer.device) < inputs.lengths[:, None]
+        buffer_mean = (buffer * in_draft[..., None]).sum(1) / inputs.lengths[:, None]
+
+        offsets = inputs.predicate_lengths.cumsum(0) - inputs.predicate_lengths
+        predicates = functional.embedding_bag(inputs.predicates, self.embedding.weight, offsets)
+        parts = [self.embedding(inputs.subjects), predicates, self.embedding(inputs.objects)]
+        rows = self.memory(torch.cat(parts, 1)).tanh()
+        counts = inputs.row_counts[:, None]
+        in_memory = torch.arange(int(counts.max()), device=rows.device) < counts
+        reading = Reading(buffer, in_draft, rows, in_memory, buffer_mean)
+        means = torch.cat([buffer_mean, reading.padded(rows).sum(1) / counts], 1)
+        return reading._replace(start=self.start(means).tanh())
+
+
+class Network(Reader):
+    def __init__(self, words: int, writable: int, sizes: Sizes) -> None:
+        super().__init__(words, sizes)
+        e, b, s = sizes.embedding, sizes.buffer, sizes.stream
         self.attend = nn.Linear(s + 2 * b, b, bias=False)
         self.attention_vector = nn.Linear(b, 1, bias=False)
         self.decide = nn.Linear(s + 2 * b, s)
@@ -103,19 +160,7 @@ class Network(nn.Module):
         self.copy = nn.Linear(s + b, b, bias=False)
         self.copy_vector = nn.Linear(b, 1, bias=False)
         self.gate = nn.Linear(s, 1)
-        self.dropout = nn.Dropout(0.1)
         nn.init.normal_(self.embedding.weight, std=0.5)
-
-    @classmethod
-    def from_tensors(cls, tensors: Tensors) -> "Network":
-        words, embedding = tensors["embedding.weight"].shape
-        layers = sum(name.startswith("buffer.weight_hh") for name in tensors) // 2
-        sizes = Sizes(
-            embedding, len(tensors["memory.weight"]), len(tensors["start.weight"]), layers
-        )
-        network = cls(words, len(tensors["word.weight"]), sizes)
-        network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()})
-        return network
 
     def split(self, layer: nn.Linear) -> tuple[Tensor, ...]:
         """A layer's weight, divided into the columns for each part of its input."""
@@ -123,35 +168,17 @@ class Network(nn.Module):
         return layer.weight.split([self.sizes.stream] + [self.sizes.buffer] * parts, 1)  # type: ignore[no-any-return]
 
     def encode(self, inputs: Inputs) -> Encoding:
-        embedded = self.dropout(self.embedding(inputs.words))
-        buffer = read_both_ways(self.buffer, embedded, inputs.lengths)
-        in_draft = torch.arange(buffer.shape[1], device=buffer.device) < inputs.lengths[:, None]
-        buffer_mean = (buffer * in_draft[..., None]).sum(1) / inputs.lengths[:, None]
-        buffer = buffer.flatten(0, 1)
-
-        offsets = inputs.predicate_lengths.cumsum(0) - inputs.predicate_lengths
-        predicates = functional.embedding_bag(inputs.predicates, self.embedding.weight, offsets)
-        parts = [self.embedding(inputs.subjects), predicates, self.embedding(inputs.objects)]
-        rows = self.memory(torch.cat(parts, 1)).tanh()
-        real = (
-            torch.arange(int(inputs.row_counts.max()), device=rows.device)
-            < inputs.row_counts[:, None]
-        )
-
-        def padded(values: Tensor) -> Tensor:
-            return values.new_zeros(real.shape + values.shape[1:]).index_put((real,), values)
-
+        reading = self.read(inputs)
+        buffer, rows, padded = reading.buffer.flatten(0, 1), reading.rows, reading.padded
         _, attend_buffer, attend_memory = self.split(self.attend)
-        memory = Memory(padded(rows), padded(rows @ attend_memory.T), real.float().log())
-        memory_mean = memory.rows.sum(1) / inputs.row_counts[:, None]
         return Encoding(
             buffer,
             buffer @ attend_buffer.T,
             functional.linear(buffer, self.split(self.decide)[1], self.decide.bias),
-            memory,
+            Memory(padded(rows), padded(rows @ attend_memory.T), reading.in_memory.float().log()),
             padded(rows @ self.split(self.copy)[1].T),
             padded(inputs.objects),
-            self.start(torch.cat([buffer_mean, memory_mean], 1)).tanh(),
+            reading.start,
         )
 
     def context(self, query: Tensor, memory: Memory) -> Tensor:

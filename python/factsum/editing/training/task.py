@@ -1,42 +1,46 @@
-"""`factsum train editor`: the batches, their noise and the validation scores."""
+"""The editor's training task: the batches, their noise and the validation scores."""
 
 import hashlib
 import random
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
-import sacrebleu
 import torch
 
-from factsum.editing.data.examples import read_examples, scripts
+from factsum.editing import evaluation
+from factsum.editing.data.examples import Example, scripts
 from factsum.editing.data.usage import is_content
-from factsum.editing.decoding import NativeDecoder, apply_steps
 from factsum.editing.training.lessons import Lexicon
-from factsum.editing.training.loss import Lesson, negative_log_likelihood
-from factsum.editing.training.network import Network, Sizes
+from factsum.editing.training.loss import negative_log_likelihood
+from factsum.editing.training.network import Network, Reader, Sizes
 from factsum.editing.units import flatten
 from factsum.editing.vocabulary import Encoded
-from factsum.errors import InputError
 from factsum.io.model_folder import StoredModel
-from factsum.io.progress import report, track
-from factsum.training.loop import Run, fit, stored_tensors
+from factsum.io.progress import track
+from factsum.metrics.edits import bleu, exact_match
+from factsum.training.loop import stored_tensors
 
 # Each draft has one of these shares of its content words made unknown, as another field's would be.
 WORD_DROPOUT = (0.0, 0.0, 0.1, 0.3, 0.6)
 _SORTED_BATCHES = 40  # are cut from one sorted run, so that their drafts are of similar lengths
 
 
-class EditorTask:
-    def __init__(self, train: list[Path], valid: list[Path], sizes: Sizes, threads: int) -> None:
-        self._valid = [example for path in valid for example in read_examples(path)]
-        examples = [example for path in train for example in read_examples(path)]
-        actions = scripts(examples)
-        self._lexicon = lexicon = Lexicon.of(examples, actions)
-        pairs = track(zip(examples, actions, strict=True), "Masking", len(examples))
-        self._lessons = [lexicon.lessons(example, script) for example, script in pairs]
-        self._threads = threads
-        self.paces: dict[str, float] = {}
+class ExampleTask:
+    """What FactEditor and its baselines share."""
 
+    network: Reader
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        valid: list[Example],
+        sizes: Sizes,
+        threads: int,
+        lengths: list[int],
+        contents: Iterable[bytes],
+    ) -> None:
+        """`lengths` and `contents` have an item for each training example."""
+        self._lexicon, self._valid, self._threads, self._lengths = lexicon, valid, threads, lengths
+        self.paces: dict[str, float] = {}
         words = lexicon.vocabulary.words
         self._blurred = [
             lexicon.vocabulary.unknown_id(word)
@@ -44,40 +48,35 @@ class EditorTask:
             else index
             for index, word in enumerate(words)
         ]
-        self.network = Network(len(words), lexicon.writable, sizes)
         digest = hashlib.sha256(repr((sizes, words)).encode())
-        for first, *_ in self._lessons:
-            digest.update(repr((first.inputs, first.words)).encode() + first.actions.tobytes())
+        for content in contents:
+            digest.update(content)
         self.fingerprint = digest.hexdigest()[:16]
-        report(f"{len(examples):,} training and {len(self._valid):,} validation examples")
 
     def batches(self, size: int, chance: random.Random) -> list[list[int]]:
-        order = chance.sample(range(len(self._lessons)), len(self._lessons))
+        order = chance.sample(range(len(self._lengths)), len(self._lengths))
         batches = []
         for start in range(0, len(order), size * _SORTED_BATCHES):
-            run = order[start : start + size * _SORTED_BATCHES]
-            run.sort(key=lambda index: len(self._lessons[index][0].actions))
+            run = sorted(
+                order[start : start + size * _SORTED_BATCHES], key=self._lengths.__getitem__
+            )
             batches += [run[first : first + size] for first in range(0, len(run), size)]
         chance.shuffle(batches)
         return batches
 
-    def loss(self, batch: Sequence[int], chance: random.Random) -> torch.Tensor:
-        lessons = [self._blur(chance.choice(self._lessons[index]), chance) for index in batch]
-        return negative_log_likelihood(self.network, lessons)
-
-    def _blur(self, lesson: Lesson, chance: random.Random) -> Lesson:
+    def blur(self, inputs: Encoded, chance: random.Random) -> Encoded:
         """Blur the draft, and the predicates that need no phrasing."""
         share = chance.choice(WORD_DROPOUT)
         if not share:
-            return lesson
+            return inputs
 
         def blurred(ids: list[int]) -> list[int]:
             return [self._blurred[i] if chance.random() < share else i for i in ids]
 
-        draft, rows = lesson.inputs
+        draft, rows = inputs
         phrased = [row[1:-1] for row in rows if row[-1] in row[1:-1]]  # they have rows of words
         rows = [r if r[1:-1] in phrased else [r[0], *blurred(r[1:-1]), r[-1]] for r in rows]
-        return lesson._replace(inputs=Encoded(blurred(draft), rows))
+        return Encoded(blurred(draft), rows)
 
     def export(self) -> StoredModel:
         config = {"architecture": "facteditor", "phrasings": self._lexicon.phrasings}
@@ -86,23 +85,31 @@ class EditorTask:
         )
 
     def validate(self, model: StoredModel) -> dict[str, float]:
-        vocabulary = self._lexicon.vocabulary
-        masks = [self._lexicon.mask(example) for example in self._valid]
-        decoded = NativeDecoder(model.tensors, self._threads)([vocabulary.encode(m) for m in masks])
-        outputs = [
-            " ".join(apply_steps(flatten(example.draft), steps, masked, vocabulary))
-            for example, steps, masked in zip(self._valid, decoded, masks, strict=True)
-        ]
-        references = [" ".join(flatten(example.revised)) for example in self._valid]
-        bleu = sacrebleu.BLEU(tokenize="none", force=True).corpus_score(outputs, [references])
-        exact = sum(
-            output == reference for output, reference in zip(outputs, references, strict=True)
-        )
-        return {"BLEU": bleu.score, "exact": 100 * exact / len(outputs)}
+        with torch.random.fork_rng([]):  # building a network draws random weights
+            outputs = evaluation.revise(evaluation.open_model(model, self._threads), self._valid)
+        references = [flatten(example.revised) for example in self._valid]
+        return {
+            "BLEU": bleu(outputs, references).score,
+            "exact": exact_match(outputs, references).score,
+        }
 
 
-def train_editor(train: list[Path], valid: list[Path], run: Run, sizes: Sizes) -> None:
-    if sizes.buffer % 2:
-        raise InputError(f"the buffer has two directions, so its size must be even: {sizes.buffer}")
-    run.prepare()
-    fit(EditorTask(train, valid, sizes, run.threads), run)
+class EditorTask(ExampleTask):
+    network: Network
+
+    def __init__(
+        self, examples: list[Example], valid: list[Example], sizes: Sizes, threads: int
+    ) -> None:
+        actions = scripts(examples)
+        lexicon = Lexicon.of(examples, actions)
+        pairs = track(zip(examples, actions, strict=True), "Masking", len(examples))
+        self._lessons = [lexicon.lessons(example, script) for example, script in pairs]
+        self.network = Network(len(lexicon.vocabulary.words), lexicon.writable, sizes)
+        firsts = [first for first, *_ in self._lessons]
+        contents = (repr((f.inputs, f.words)).encode() + f.actions.tobytes() for f in firsts)
+        super().__init__(lexicon, valid, sizes, threads, [len(f.actions) for f in firsts], contents)
+
+    def loss(self, batch: Sequence[int], chance: random.Random) -> torch.Tensor:
+        drawn = (chance.choice(self._lessons[index]) for index in batch)
+        lessons = [lesson._replace(inputs=self.blur(lesson.inputs, chance)) for lesson in drawn]
+        return negative_log_likelihood(self.network, lessons)

@@ -1,12 +1,19 @@
-"""Plain clauses made of a predicate's own words: examples for predicates that are hidden."""
+"""Plain clauses made of a predicate's own words: fallback sentences, and training examples."""
 
 import random
+import re
 
 from factsum.editing import english
 from factsum.editing.linking.entities import entity_of
 from factsum.editing.masking import shape_of
 from factsum.editing.units import Triple
 
+_ADJECTIVE = re.compile(
+    r"(?:friendly|safe|proof|free|less|[ai]ble|ant|ive|ic|ed|ous|al|ian|vegan|stock|open|print)$"
+)
+_MASS_NOUNS = frozenset(
+    ("access", "bluetooth", "breakfast", "delivery", "multiplayer", "support", "wifi")
+)
 _PREPOSITION_FOR = {"year": ["in"], "date": ["on"]}
 
 
@@ -34,6 +41,28 @@ def plain_sentence(triple: Triple) -> list[str]:
             ".",
         ]
     return ["the", *words, "of", subject, "are" if last == "s" else "is", value, "."]
+
+
+def yes_or_no_sentence(triple: Triple, no: bool) -> list[str]:
+    """ "X is not family friendly.", "X has no lift.", "X can fold flat."."""
+    words = list(triple.predicate)
+    quality = _ADJECTIVE.search(words[-1]) or words[0] == "available" or shape_of(words[0]) == "ed"
+    verb = (
+        words.pop(0)
+        if words[0] in ("is", "has", "can") and words[1:]
+        else "is"
+        if quality
+        else "has"
+    )
+    if verb != "has":
+        return [
+            triple.subject,
+            *(["cannot"] if no and verb == "can" else [verb] + ["not"] * no),
+            *words,
+            ".",
+        ]
+    bare = shape_of(words[-1]) in ("s", "ing", "capital") or words[-1] in _MASS_NOUNS
+    return [triple.subject, verb, *(["no"] if no else [] if bare else ["a"]), *words, "."]
 
 
 def _with_article(words: list[str], shape: str, kind: str, value: str) -> list[str]:

@@ -1,0 +1,92 @@
+"""`factsum check`."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+import typer
+
+from factsum.cli import corpus
+from factsum.cli.options import Encoding, Json, Overwrite, print_json
+from factsum.editing import checking
+from factsum.editing.reports import KINDS, check_record
+from factsum.errors import InputError
+from factsum.io.documents import BINARY, read_document
+from factsum.io.files import PathLike, display_name, format_suffix, read_text
+from factsum.io.progress import printable, report
+from factsum.io.records import Reader
+from factsum.jobs import kinds
+from factsum.jobs.runner import run_job
+
+
+def check(
+    file: Annotated[str, typer.Argument(help="The text, - for standard input, or a corpus.")],
+    facts: corpus.FactsFile = None,
+    fail_on: Annotated[
+        list[str] | None,
+        typer.Option(help="Exit 1 on these findings too: missing, unsupported, or both."),
+    ] = None,
+    match_subjects: corpus.MatchSubjects = False,
+    subject_column: corpus.SubjectColumn = None,
+    as_json: Json = False,
+    encoding: Encoding = None,
+    output: corpus.Output = None,
+    resume: corpus.Resume = False,
+    overwrite: Overwrite = False,
+    workers: corpus.Workers = 1,
+    scheduler: corpus.Scheduler = None,
+    text_field: corpus.TextField = "text",
+    id_field: corpus.IdField = "id",
+    facts_field: corpus.FactsField = "facts",
+) -> None:
+    """List what a text gets right, lacks, has wrong or cannot support. Exit 1 on a stale value."""
+    failing = {"stale", *(kind.strip() for item in fail_on or () for kind in item.split(","))}
+    if unknown := failing.difference(KINDS[1:]):
+        raise InputError(f"--fail-on takes missing, unsupported or stale, not {unknown.pop()!r}")
+    if plan := corpus.plan_of(file, output, resume, overwrite, workers, scheduler):
+        plan.check([file, facts])
+        reader, job = Reader(text_field, id_field, encoding, _read), kinds.Check()
+        source, settings = corpus.fact_source(
+            file, facts, reader, match_subjects, facts_field, subject_column
+        )
+        settings |= corpus.job_settings(job, reader, file)
+        counts = run_job(
+            job, reader.records(file), source, plan, settings, id_field=id_field, tally=_kinds
+        )
+    else:
+        table = corpus.table_of(file, facts, encoding, subject_column)
+        text = _read(file, encoding)
+        result = check_record(
+            text, checking.check(text, corpus.facts_for(text, table, match_subjects))
+        )
+        if as_json:
+            print_json(result)
+        else:
+            _print_findings(display_name(file), result)
+        counts = Counter(_kinds(result))
+    report(", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS))
+    corpus.finish(counts)
+    if any(counts[kind] for kind in failing):
+        raise typer.Exit(1)
+
+
+def _read(path: PathLike, encoding: str | None) -> str:
+    """A text file is read as it is, so that lines and columns are its own."""
+    return (read_document if format_suffix(path) in BINARY else read_text)(path, encoding)
+
+
+def _kinds(result: dict[str, Any]) -> list[str]:
+    return [kind for kind in KINDS for _ in result[kind]]
+
+
+def _print_findings(name: str, result: dict[str, Any]) -> None:
+    """As a compiler would, so that an editor can jump to each."""
+    findings = [finding for kind in KINDS for finding in result[kind]]
+    for finding in sorted(findings, key=lambda f: (f["start"] is None, f["start"] or 0)):
+        fact, reason = " | ".join(finding["fact"] or ()), finding["reason"]
+        if finding["start"] is None:
+            line = f"{name}: {finding['kind']}: {fact}"
+        else:
+            expected = f" should be {finding['expected']!r}" if finding["expected"] else ""
+            place = f"{name}:{finding['line']}:{finding['column']}"
+            line = f"{place}: {finding['kind']}: {finding['text']!r}{expected} ({fact or reason})"
+        print(printable(line))

@@ -1,0 +1,149 @@
+"""The options and the steps that the corpus commands share."""
+
+import warnings
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from factsum.editing.facts import Facts, facts_for_one_text
+from factsum.editing.sources.files import read_facts
+from factsum.errors import FactsumWarning, InputError
+from factsum.io import documents
+from factsum.io.files import PathLike, display_name, format_suffix, read_text
+from factsum.io.model_folder import model_files
+from factsum.io.records import Reader, is_corpus
+from factsum.jobs.output import digest, digest_of
+from factsum.jobs.runner import Plan
+from factsum.jobs.sources import FactSource
+
+
+def _option(*names: str, text: str, **more: Any) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel="Corpora", **more)
+
+
+Output = Annotated[
+    Path | None, _option("--output", "-o", text="Write a JSONL record for each record.")
+]
+Resume = Annotated[bool, _option("--resume", text="Go on with a stopped job.")]
+Workers = Annotated[int, _option(min=1, max=1024, text="Local processes.")]
+Scheduler = Annotated[str | None, _option(text="Run on the Dask cluster at this address.")]
+TextField = Annotated[str, _option(text="The field or column that holds the text.")]
+IdField = Annotated[
+    str, _option(text="The one that holds the id; without it, records are numbered.")
+]
+FactsField = Annotated[str, _option(text="Without --facts, the one that holds a record's facts.")]
+
+FactsFile = Annotated[
+    str | None,
+    typer.Option("--facts", help="CSV, TSV, xlsx, Parquet, JSON, JSONL, Turtle or N-Triples."),
+]
+MatchSubjects = Annotated[
+    bool,
+    typer.Option(
+        "--match-subjects", help="Use only the facts of the subjects that the text names."
+    ),
+]
+SubjectColumn = Annotated[
+    str | None, typer.Option(help="A wide table's subjects.", show_default="name, or the first")
+]
+Html = Annotated[Path | None, typer.Option(help="Also write a page that shows the result.")]
+
+
+def plan_of(
+    file: str,
+    output: Path | None,
+    resume: bool,
+    overwrite: bool,
+    workers: int,
+    scheduler: str | None,
+) -> Plan | None:
+    """None if `file` is one text, whose result goes to standard output."""
+    if output is not None:
+        if not is_corpus(file) and format_suffix(file) in documents.SUFFIXES:
+            raise InputError(f"{file}: -o is for a corpus; redirect the output of one text with >")
+        return Plan(output, resume, overwrite, workers, scheduler)
+    if resume or workers > 1 or scheduler:
+        raise InputError(
+            "--resume, --workers and --scheduler are for a corpus job; give -o OUT.jsonl"
+        )
+    if is_corpus(file):
+        kind = "Is a directory" if Path(file).is_dir() else "is a corpus"
+        raise InputError(f"{file}: {kind}; give -o OUT.jsonl to do each of its records")
+    return None
+
+
+def refuse_for_corpus(**flags: object) -> None:
+    for name, given in flags.items():
+        if given:
+            raise InputError(f"--{name.replace('_', '-')} is for one text, not for a corpus job")
+
+
+def read_draft(path: PathLike, encoding: str | None) -> str:
+    if format_suffix(path) in documents.BINARY:
+        raise InputError(f"{display_name(path)}: only plain text, Markdown and HTML can be edited")
+    return read_text(path, encoding)
+
+
+def table_of(
+    file: str, facts: str | None, encoding: str | None, subject_column: str | None
+) -> Facts:
+    if facts is None:
+        raise InputError("give the table of facts with --facts FILE")
+    if file == facts == "-":
+        raise InputError("the text and the facts cannot both come from standard input")
+    return read_facts(facts, encoding=encoding, subject_column=subject_column)
+
+
+def facts_for(text: str, table: Facts, match_subjects: bool) -> Facts:
+    return facts_for_one_text(table.about(text) if match_subjects else table)
+
+
+def fact_source(
+    file: str,
+    facts: str | None,
+    reader: Reader,
+    match_subjects: bool,
+    field: str,
+    subject_column: str | None,
+) -> tuple[FactSource, dict[str, Any]]:
+    """Where a corpus's facts come from, and the settings that decide it."""
+    table = None if facts is None else table_of(file, facts, reader.encoding, subject_column)
+    if table is not None and not match_subjects:
+        facts_for_one_text(table)
+    source = FactSource(reader, table, match_subjects, field, subject_column)
+    if table is None and Path(file).is_file():
+        with warnings.catch_warnings():  # the job reads these records again, and warns then
+            warnings.simplefilter("ignore", FactsumWarning)
+            source.learn_columns(reader.records(file))
+    settings = {
+        "match_subjects": match_subjects,
+        "facts_field": field,
+        "subject_column": subject_column,
+    }
+    return source, settings | {"the table of facts": digest(facts)}
+
+
+def job_settings(job: object, reader: Reader, *inputs: str) -> dict[str, Any]:
+    """All that decides a job's results, apart from its model and its facts."""
+    own = {
+        name: str(value) for name, value in vars(job).items() if name not in ("threads", "model")
+    }
+    fields = {name: getattr(reader, name) for name in ("text_field", "id_field", "encoding")}
+    return {
+        "command": type(job).__name__.lower(),
+        "the input": [*map(digest, inputs)],
+        **own,
+        **fields,
+    }
+
+
+def model_settings(model: str, kind: str) -> dict[str, Any]:
+    files = model_files(model, kind)
+    return {"the model": digest_of(files, files[0].parent)}
+
+
+def finish(counts: Counter[str]) -> None:
+    if counts["failed"]:
+        raise typer.Exit(2)

@@ -1,0 +1,47 @@
+"""One fact, and the text of one cell."""
+
+import datetime
+import numbers
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+from factsum.errors import InputError
+
+LONGEST_CELL = 10_000  # characters
+
+
+class Fact(NamedTuple):
+    subject: str
+    predicate: str
+    object: str
+
+
+def as_fact(item: object, place: str) -> Fact:
+    """Check one fact. `place` says where it came from, for the message."""
+    listed = type(item) is tuple or (
+        isinstance(item, Iterable) and not isinstance(item, str | bytes | set)
+    )
+    parts = list(item) if listed else [item]  # type: ignore[call-overload]
+    if len(parts) != 3:
+        raise InputError(
+            f"{place}: expected a subject, a predicate and an object, but got {item!r:.80}"
+        )
+    fact = Fact(*[part.strip() if type(part) is str else cell_text(part, place) for part in parts])
+    if fact.object and not (fact.subject and fact.predicate):
+        raise InputError(f"{place}: the {'predicate' if fact.subject else 'subject'} is empty")
+    if max(map(len, fact)) > LONGEST_CELL:
+        raise InputError(f"{place}: a part of a fact may have {LONGEST_CELL:,} characters at most")
+    return fact
+
+
+def cell_text(part: object, place: str) -> str:
+    if part is None or (isinstance(part, numbers.Real) and part != part):  # an empty cell, or NaN
+        return ""
+    if isinstance(part, bool):
+        return "yes" if part else "no"
+    if isinstance(part, datetime.datetime):
+        return str(part).removesuffix(" 00:00:00")
+    if isinstance(part, str | numbers.Real | Decimal | datetime.date | datetime.time):
+        return str(part).strip()
+    raise InputError(f"{place}: expected text, a number or a date, but got {part!r:.80}")

@@ -1,0 +1,56 @@
+"""How new words write an entity: a date in the draft's style, and a name with or without "the"."""
+
+from collections.abc import Mapping, Sequence
+
+from factsum.editing import english
+from factsum.editing.linking.dates import Date
+from factsum.editing.linking.document import Document
+from factsum.editing.linking.entities import Entity
+from factsum.editing.unmasking import Hunk
+
+_BARE = english.FUNCTION_WORDS - english.ARTICLES - english.POSSESSIVES - {"'s"}
+
+
+def spelled(
+    hunk: Hunk, draft: Sequence[str], entities: Mapping[str, Entity], document: Document
+) -> Hunk:
+    """The network sees a slot, and cannot know that it is "in Spain" but "in the United States"."""
+    tokens: list[str] = []
+    texts: list[str] = []
+    following = [*hunk.tokens[1:], *draft[hunk.last : hunk.last + 1], "."]
+    for token, text, after in zip(hunk.tokens, hunk.texts, following, strict=False):
+        if entity := entities.get(token):
+            before = (tokens or draft[: hunk.first] or ["."])[-1]
+            alone = after in english.FUNCTION_WORDS or not after.isalpha() or before == "."
+            definite = _is_definite(entity, document) if entity.value is None else None
+            if (
+                definite is False
+                and tokens[-1:] == ["the"]
+                and (alone or english.is_verb_form(after))
+            ):
+                del tokens[-1], texts[-1]
+            elif definite and (before in _BARE or not before.isalnum()) and before != "'s":
+                text = f"the {text}"
+            elif isinstance(entity.value, Date):
+                text = _date(entity.value, document) or text
+        tokens.append(token)
+        texts.append(text)
+    return Hunk(hunk.first, hunk.last, tokens, texts, hunk.confidence)
+
+
+def _is_definite(entity: Entity, document: Document) -> bool | None:
+    """As the draft has it, else as the name's form suggests."""
+    if entity.surface.lower().startswith("the "):
+        return False
+    for mention in document.mentions_of.get(entity.name, ())[:1]:
+        before = document.words[mention.first - 1].key if mention.first else ""
+        after = document.words[mention.last : mention.last + 1]
+        describes = any(w.content and not english.is_verb_form(w.key) for w in after)
+        if not describes:
+            return before == "the"
+    return english.takes_the(entity.surface) if entity.surface[0].isupper() else None
+
+
+def _date(date: Date, document: Document) -> str | None:
+    styles = (m.value for m in document.mentions if isinstance(m.value, Date))
+    return next(filter(None, (s.respell(date) for s in styles if s.day and s.year)), None)

@@ -1,0 +1,72 @@
+"""Each record's text and facts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from factsum.editing.facts import Fact, Facts, facts_for_one_text
+from factsum.editing.sources.objects import facts_in, item_facts
+from factsum.editing.subjects import Columns
+from factsum.errors import InputError
+from factsum.io.jsonl import text_field
+from factsum.io.records import Reader, Record, key_for
+
+_SAMPLED_ROWS = 2000  # from which a wide table's columns are learnt
+
+
+def text_of(record: Record, reader: Reader) -> str | list[str]:
+    return text_field(record.fields, key_for(record.fields, reader.text_field), record.place)
+
+
+@dataclass
+class FactSource:
+    """One table for all records, or each record's own: a field of facts, or its columns."""
+
+    reader: Reader
+    table: Facts | None
+    match_subjects: bool
+    facts_field: str
+    subject_column: str | None
+    columns: Columns | None = None
+
+    def learn_columns(self, records: Iterator[Record]) -> None:
+        """Other rows' values show which words of a row's text can be a value."""
+        facts: list[Fact] = []
+        for record, _ in zip(records, range(_SAMPLED_ROWS), strict=False):
+            try:
+                facts += self._own(record)
+            except InputError:
+                continue  # reported in its turn
+        self.columns = Columns(facts)
+
+    def __call__(self, record: Record) -> tuple[str, Facts]:
+        given = text_of(record, self.reader)
+        text = given if isinstance(given, str) else " ".join(given)
+        facts = self._own(record) if self.table is None else self.table
+        if self.match_subjects:
+            facts = facts.about(text)
+        elif self.columns is not None:
+            facts.columns = self.columns.found_in(text, {fact.predicate for fact in facts})
+        try:
+            return text, facts_for_one_text(facts)
+        except InputError as error:
+            raise InputError(f"{record.place}: {error}") from None
+
+    def _own(self, record: Record) -> Facts:
+        fields, place = record.fields, record.place
+        for key in (key_for(fields, self.facts_field), "triples"):
+            if key in fields:
+                return Facts(facts_in(fields[key], place, self.subject_column))
+        names = [self.reader.text_field, self.reader.id_field]
+        passed = {
+            key_for(fields, n)
+            for n in names
+            if n.casefold() != (self.subject_column or "").casefold()
+        }
+        row: dict[str, Any] = {key: value for key, value in fields.items() if key not in passed}
+        if len(row) < 2:
+            raise InputError(
+                f"{place}: the record has no {self.facts_field!r}, and no columns of facts; "
+                "give a table with --facts"
+            )
+        return Facts(item_facts(row, place, self.subject_column))

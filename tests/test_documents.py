@@ -1,0 +1,95 @@
+"""Documents in other formats, and input that must not hang or crash."""
+
+import lzma
+import zipfile
+
+import docx
+import pytest
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+import factsum
+from factsum.io import files
+
+SENTENCES = [
+    "The council approved a new bridge over the river on Monday, after two years of debate.",
+    "Work on the crossing starts in May & should be finished within eighteen months.",
+]
+
+
+def write_html(path):
+    first, second = (sentence.replace("&", "&amp;") for sentence in SENTENCES)
+    path.write_text(
+        "<html><head><script>var a = 'Not this.';</script></head><body>"
+        "<nav><a href='/'>Home.</a></nav>"
+        f"<article><h1>A bridge</h1><p>{first.replace('new', '<b>new</b>')}</p>"
+        f"<p>{second}</p></article></body></html>"
+    )
+
+
+def write_markdown(path):
+    path.write_text("---\ntitle: It is a bridge.\n---\n# A bridge\n\n" + "\n\n".join(SENTENCES))
+
+
+def write_docx(path):
+    document = docx.Document()
+    document.add_heading("It is a bridge.")
+    for sentence in SENTENCES:
+        document.add_paragraph(sentence)
+    document.save(path)
+
+
+def write_pdf(path):
+    figure = Figure((12, 2))
+    figure.text(0.05, 0.5, "\n".join(SENTENCES))
+    with rc_context({"pdf.fonttype": 42}):
+        figure.savefig(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("a.html", write_html),
+        ("a.md", write_markdown),
+        ("a.docx", write_docx),
+        ("a.pdf", write_pdf),
+    ],
+)
+def test_formats(run, tmp_path, name, write):
+    write(tmp_path / name)
+    assert run("summarize", tmp_path / name, "--sentences", 2) == (
+        0,
+        " ".join(SENTENCES) + "\n",
+        "",
+    )
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.docx"])
+def test_a_damaged_document_is_named(run, tmp_path, name):
+    (tmp_path / name).write_text("Not what its name says.")
+    outcome = run("summarize", tmp_path / name)
+    assert (outcome.code, outcome.err.count("\n"), name in outcome.err) == (2, 1, True)
+
+
+def test_a_scan_is_refused(run, tmp_path):
+    Figure().savefig(tmp_path / "a.pdf")
+    assert "holds no text; a scan needs OCR" in run("summarize", tmp_path / "a.pdf").err
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MOST_BYTES", 1 << 20)
+    (tmp_path / "a.txt.xz").write_bytes(lzma.compress(b"a" * (3 << 20)))
+    with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", b"a" * (3 << 20))
+    for name in ("a.txt.xz", "a.docx"):
+        assert "holds more than 1 MB" in run("summarize", tmp_path / name).err
+
+
+@pytest.mark.parametrize(
+    "text", ["the word " * 50_000, "a\0b. \ud800 Zed has 12 rooms\udfff."], ids=["no stop", "odd"]
+)
+def test_odd_text_loses_nothing(text):
+    summary = factsum.summarize(text, ratio=1)
+    assert summary.text.split() == text.split()
+    revision = factsum.edit(text, [("Zed", "rooms", 14)], add=False)
+    assert revision.text == text.replace("12", "14")
