@@ -1,4 +1,6 @@
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,22 @@ EXAMPLES = {
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
 }
+COMMANDS = {
+    f"{page.name}-{number}": code.replace("\\\n", "").splitlines()
+    for page in sorted(ROOT.glob("docs/*.md"))
+    for number, code in enumerate(re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.S))
+}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_shell_example_runs(name, run, examples, tmp_path, monkeypatch):
+    """A comment gives a command's exit code, if that is not 0."""
+    shutil.copytree(examples, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for line in COMMANDS[name]:
+        program, *arguments = shlex.split(line, comments=True)
+        code = re.search(r"# exits (\d)", line)
+        assert (program, run(*arguments).code) == ("factsum", int(code[1]) if code else 0)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

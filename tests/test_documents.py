@@ -71,6 +71,12 @@ def test_a_damaged_document_is_named(run, tmp_path, name):
     assert (outcome.code, outcome.err.count("\n"), name in outcome.err) == (2, 1, True)
 
 
+@pytest.mark.parametrize("command", ["summarize", "edit", "check"])
+def test_ten_megabytes_without_a_stop_are_refused(run, examples, command):
+    outcome = run(command, "-", "--facts", examples / "facts.csv", stdin=b"word " * 2_000_000)
+    assert (outcome.code, "has 10,000,000 characters, and the limit is" in outcome.err) == (2, True)
+
+
 def test_a_scan_is_refused(run, tmp_path):
     Figure().savefig(tmp_path / "a.pdf")
     assert "holds no text; a scan needs OCR" in run("summarize", tmp_path / "a.pdf").err

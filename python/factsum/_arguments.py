@@ -65,3 +65,10 @@ def as_strings(name: str, items: object) -> tuple[str, ...]:
         if not isinstance(item, str):
             raise InputError(f"{name}[{index}] must be a string, not {type(item).__name__}")
     return strings
+
+
+def require_length(name: str, characters: int, most: int) -> None:
+    if characters > most:
+        raise InputError(
+            f"{name} has {characters:,} characters, and the limit is {most:,}; divide it into parts"
+        )

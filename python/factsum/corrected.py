@@ -14,6 +14,7 @@ from factsum.errors import FactsumWarning
 from factsum.summarization.limits import Limits
 from factsum.summarization.summarizer import Summarizer, Summary
 from factsum.text.sentences import split_sentences
+from factsum.text.words import count_words
 
 
 class Corrector:
@@ -84,7 +85,7 @@ class Corrector:
 
 
 def _sizes(text: str) -> dict[str, int]:
-    return {"max_words": len(text.split()), "max_chars": len(text)}
+    return {"max_words": count_words(text), "max_chars": len(text)}
 
 
 def _moved_back(finding: Finding, changes: Changes) -> Finding:

@@ -48,6 +48,21 @@ def test_a_contradicted_yes_or_no_is_stale_and_left_alone(text, value):
     assert factsum.edit(text, facts).text == text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tom Lind led the way for the Owls with 7 points.",
+        "Tom Lind starred. He led the Owls with 7 points.",
+        "The Owls were led by Tom Lind, who had 7 points.",
+        "Tom Lind had 7 points as the Owls scored 80 points.",
+    ],
+)
+def test_a_value_is_of_the_subject_that_heads_its_clause(text):
+    assert factsum.check(text, {"Tom Lind": {"points": 7}, "Owls": {"points": 80}}).ok
+    (stale,) = factsum.check(text, {"Tom Lind": {"points": 9}, "Owls": {"points": 80}}).stale
+    assert stale.fact.subject == "Tom Lind"
+
+
 def test_the_command(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.txt").write_bytes(TEXT.encode())

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+from factsum._arguments import require_length
 from factsum.editing.facts import Fact, facts_for_one_text
 from factsum.editing.linking.claims import Table
-from factsum.editing.linking.document import NEGATED, PAST, Document
+from factsum.editing.linking.document import LONGEST_DRAFT, NEGATED, PAST, Document
 from factsum.editing.linking.mentions import Mention
 from factsum.editing.linking.stale import find_stale
 from factsum.editing.results import Check, Finding
@@ -19,6 +20,7 @@ def check(text: str, facts: Iterable[Any]) -> Check:
     """
     if not isinstance(text, str):
         raise InputError(f"text must be a string, not {type(text).__name__}")
+    require_length("the text", len(text), LONGEST_DRAFT)
     document = Document(text, Table(facts_for_one_text(facts)))
 
     def place(mention: Mention) -> tuple[int, int, str]:

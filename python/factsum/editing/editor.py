@@ -4,9 +4,10 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-from factsum._arguments import as_strings, as_tuple, gpu_number, thread_count
+from factsum._arguments import as_strings, as_tuple, gpu_number, require_length, thread_count
 from factsum.editing.decoding import Step
 from factsum.editing.facts import facts_for_one_text
+from factsum.editing.linking.document import LONGEST_DRAFT
 from factsum.editing.loading import open_decoder
 from factsum.editing.results import Revision
 from factsum.editing.reviser import Options, Reviser
@@ -68,6 +69,7 @@ class Editor:
         drafts, fact_lists = as_strings("drafts", drafts), as_tuple("fact_lists", fact_lists)
         if len(drafts) != len(fact_lists):
             raise InputError(f"{len(drafts)} drafts but {len(fact_lists)} lists of facts")
+        require_length("a draft", max(map(len, drafts), default=0), LONGEST_DRAFT)
         tables = []
         for index, facts in enumerate(fact_lists):
             try:

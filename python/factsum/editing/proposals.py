@@ -179,7 +179,7 @@ class Proposer:
         if not holders:
             return range(len(tokens), len(tokens) + 1), False
         first = last = holders[-1]
-        while last + 1 < len(tokens) and self._continues(last + 1):
+        while last + 1 < len(tokens) and self._continues(last + 1, triple.subject):
             last += 1
         # A clause is joined only to a sentence that starts or ends with its subject, or to a list.
         lead, ending = tokens[first][tokens[first][0] in ARTICLES :][:2], tokens[last]
@@ -194,10 +194,11 @@ class Proposer:
         fits = heads or listed or not {triple.subject, triple.object}.isdisjoint(ending[-2:])
         return range(first, last + 1), fits and last - first < 2 and len(ending) < _CROWDED
 
-    def _continues(self, index: int) -> bool:
+    def _continues(self, index: int, subject: str) -> bool:
         """Whether a sentence stays with the last subject, as "It ..." or "The company ..." do."""
         sentence = self._tokens[index]
-        described = sentence[0] == "the" and sentence[1] not in self._entities
+        others = (t != subject and t in self._document.table.by_subject for t in sentence[:6])
+        described = sentence[0] == "the" and sentence[1] not in self._entities and not any(others)
         return (opens_with_pronoun(sentence) or described) and self._is_run(
             range(index - 1, index + 1)
         )

@@ -26,6 +26,7 @@ from factsum.text.layout import Kind, is_finished
 
 Decoding = Generator[list[Masked], list[list[Step]], None]
 
+_LONGEST_SENTENCE = 300  # tokens; the network has seen none of even half that length
 _REMOVAL_ROUNDS = 4  # a sentence with several faults may shed them one at a time
 
 
@@ -168,8 +169,11 @@ class Reviser:
             return "the draft names nothing in the facts, so they may be about another text"
         if self._left_stale and self._is_left_stale(mention):
             return "it is stale"
-        if document.sentences[document.sentence_of(mention)].kind is Kind.HEADING:
+        sentence = document.sentences[document.sentence_of(mention)]
+        if sentence.kind is Kind.HEADING:
             return "it is in a heading"
+        if sentence.last - sentence.first > _LONGEST_SENTENCE:
+            return f"its sentence has more than {_LONGEST_SENTENCE} words"
         if mention.kind == "number" and document.words[mention.first].key in ("two", "three"):
             return "it may only count what the text goes on to name"
         return document.protection(mention)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from factsum._arguments import as_strings
+from factsum._arguments import as_strings, require_length
 from factsum.errors import InputError
 from factsum.summarization.repeats import Wordings
 from factsum.text.layout import LIST_MARKER, Kind, is_byline, is_finished
 from factsum.text.sentences import Sentence, spans
 
+LONGEST_TEXT = 5_000_000  # characters
 _LONGEST_HEADING = 100  # characters
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -26,6 +27,7 @@ class Source:
     def of(cls, name: str, text: object, language: str) -> "Source":
         """Split a string; take a list of sentences as it is, as if joined by newlines."""
         if isinstance(text, str):
+            require_length(name, len(text), LONGEST_TEXT)
             found = spans(text, language)
             texts = [text[start:end] for start, end, _ in found]
             return cls(texts, [span.start for span in found], [span.kind for span in found])
@@ -34,6 +36,7 @@ class Source:
                 f"{name} must be a string or a list of sentences, not {type(text).__name__}"
             )
         sentences = as_strings(name, text)
+        require_length(name, sum(map(len, sentences)), LONGEST_TEXT)
         starts, at = [], 0
         for sentence in sentences:
             starts.append(at)

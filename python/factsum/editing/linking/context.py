@@ -15,6 +15,7 @@ SURE = 0.3  # the least merit that counts as evidence
 _REACH = 8  # words, with a name as one, from a value to a word that names its predicate
 _BREAKS = frozenset((";", "and", "but", "while", "where"))
 _PAUSES = frozenset((",", "(", ")"))
+_TAKING_OVER = english.AUXILIARIES | {"who", "which", "whose", "that", "where", "s"}
 _PLACING = frozenset(("in", "at", "from", "of", "near", "within"))
 
 
@@ -47,13 +48,35 @@ class Context:
             (m.first, e.name) for m in mentions for e in m.entities if e.name in table.by_subject
         ]
         # A subject that is no other fact's object heads its own clause, until the next one.
-        self._heads = [item for item in self._named if item[1] not in table.by_object]
+        self._heads: list[tuple[int, str]] = []
+        for item in self._named:
+            if item[1] not in table.by_object and not self._is_aside(item[0]):
+                self._heads.append(item)
         self._strangers = {m.first for m in mentions if not m.entities and m.value is None}
         self._owners: dict[int, dict[str, float]] = {}
         self._sides: dict[tuple[int, int], list[tuple[int, float]]] = {}
 
     def sentence(self, token: int) -> Stretch:
         return self._sentences[bisect.bisect_right(self._firsts, token) - 1]
+
+    def _is_aside(self, token: int) -> bool:
+        """Whether a subject is only an object here, as the team is in "Lind led the Owls with"."""
+        words, sentence, mention = self._words, self.sentence(token), self.holders[token]
+        headed = bool(self._heads) and self._heads[-1][0] >= sentence.first
+        lead = self._lead(mention)
+        if lead is None or not (headed or words[sentence.first].key in english.PRONOUNS):
+            return False
+        after = [word for word in words[mention.last : sentence.last][:2] if word.text != ","][:1]
+        if any(
+            w.key in _TAKING_OVER or w.text in ":(" or english.is_verb_form(w.key) for w in after
+        ):
+            return False
+        link = words[lead]
+        return (
+            link.key in english.PREPOSITIONS
+            or english.is_verb_form(link.key)
+            or (link.content and lead < token - 1)
+        )
 
     def owners(self, mention: Mention) -> dict[str, float]:
         """The subjects that a value may be said of, each with how likely it is."""
@@ -81,7 +104,7 @@ class Context:
         # A sentence that opens with an unknown name is about somebody else.
         if not self._strangers.isdisjoint(range(sentence.first, min(sentence.first + 2, token))):
             return {name: 1.0 for _, name in inside}
-        following = [name for at, name in inside if at > token and name not in objects]
+        following = [name for at, name in self._heads[before : before + 1] if at < sentence.last]
         if following:
             return owners | {following[0]: 1.0}
         earlier = {

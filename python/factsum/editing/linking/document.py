@@ -25,6 +25,7 @@ _PAST = re.compile(
     r"|compared (?:with|to)|used to \w+|(?:formerly|previously)(?: \w+)?)\s+(?:\w+ )?$",
     re.IGNORECASE,
 )
+LONGEST_DRAFT = 1_000_000  # characters
 PAST, NEGATED = "it is given as a past value", "it is negated"
 
 
@@ -45,7 +46,7 @@ class Document:
                 self.mentions_of[entity.name].append(mention)
         self.named = finder.implied | self.mentions_of.keys()
         self.unknown = [mention for mention in self.mentions if not mention.entities]
-        self._stated: dict[Mention, set[Claim]] = {}
+        self._statements: dict[str, dict[Claim, list[Mention]]] = {}  # by object
         self.contradicted: dict[Claim, Mention] = {}  # yes-or-no facts
         self.supported, self.missing = self._divide_claims()
 
@@ -137,7 +138,12 @@ class Document:
         mentions = self.mentions_of.get(claim.object.name, [])
         if not self._is_contested(claim):
             return mentions
-        return [mention for mention in mentions if claim in self._stated_by(mention)]
+        if (name := claim.object.name) not in self._statements:
+            self._statements[name] = defaultdict(list)
+            for mention in mentions:
+                for stated in self._stated_by(mention):
+                    self._statements[name][stated].append(mention)
+        return self._statements[name].get(claim, [])
 
     def _is_contested(self, claim: Claim) -> bool:
         rivals = len(self.table.by_object[claim.object.name]) > 1
@@ -145,17 +151,16 @@ class Document:
             claim.object.value is not None or claim.fact.predicate in self.table.shared_predicates
         )
 
-    def _stated_by(self, mention: Mention) -> set[Claim]:
+    def _stated_by(self, mention: Mention) -> list[Claim]:
         """Of the facts with this value: those of the subjects around it, and of the best cue."""
-        if mention not in self._stated:
-            context = self.context
-            claims = [c for e in mention.entities for c in self.table.by_object.get(e.name, ())]
-            subjects = context.subjects_around(mention)
-            claims = [claim for claim in claims if claim.subject.name in subjects] or claims
-            cues = [context.cue(mention, claim) if mention.value else 0 for claim in claims]
-            least = 0.5 * best if (best := max(cues)) >= 2 * SURE else 0
-            self._stated[mention] = {c for c, cue in zip(claims, cues, strict=True) if cue >= least}
-        return self._stated[mention]
+        context = self.context
+        names, table = {entity.name for entity in mention.entities}, self.table
+        near = (c for name in context.subjects_around(mention) for c in table.by_subject[name])
+        claims = [claim for claim in near if claim.object.name in names]
+        claims = claims or [c for name in names for c in table.by_object.get(name, ())]
+        cues = [context.cue(mention, claim) if mention.value else 0 for claim in claims]
+        least = 0.5 * best if (best := max(cues)) >= 2 * SURE else 0
+        return [c for c, cue in zip(claims, cues, strict=True) if cue >= least]
 
     def _states_truth(self, claim: Claim) -> bool:
         """Whether a sentence about the subject has the predicate's words, rightly negated."""

@@ -144,14 +144,13 @@ class _Judge:
 
     def _own_merit(self, mention: Mention, bonus: float) -> float:
         """How well a value fits the facts that it agrees with."""
-        claims = [
-            c for entity in mention.entities for c in self._table.by_object.get(entity.name, ())
-        ]
+        names, owners = {e.name for e in mention.entities}, self._document.context.owners(mention)
+        claims = [c for s in owners for c in self._table.by_subject[s] if c.object.name in names]
         return max((self._merit(mention, claim, bonus, SURE) for claim in claims), default=0.0)
 
     def _best_support(self, claim: Claim) -> float:
         if claim not in self._supports:
-            mentions = self._document.mentions_of.get(claim.object.name, ())
+            mentions = self._document.statements(claim)
             merits = (self._merit(mention, claim, 0, SURE) for mention in mentions)
             self._supports[claim] = max(merits, default=0.0)
         return self._supports[claim]
@@ -162,11 +161,28 @@ class _Judge:
         likely = context.owners(mention).get(claim.subject.name)
         if not likely or not _same_kind(written, true):
             return 0.0
+        if _is_term(self._document, mention, true):
+            return least
         merit = context.cue(mention, claim) + bonus
         if isinstance(written, Quantity) and written.unit is not None:
             priced = written.unit.dimension in _CURRENCIES and "price" in claim.predicate.cues
             merit += 0.4 * (priced or (isinstance(true, Quantity) and true.unit is not None))
         return max(merit * likely, least)
+
+
+def _is_term(document: Document, mention: Mention, true: Quantity | Date | None) -> bool:
+    """Whether a number far from the fact's is part of a term, as in "the three-point line"."""
+    if not (isinstance(mention.value, Quantity) and isinstance(true, Quantity)):
+        return False
+    low, high = sorted((abs(mention.value.value), abs(true.value)))
+    after = document.words[mention.last : mention.last + 2]
+    return (
+        len(after) == 2
+        and after[0].text == "-"
+        and after[1].content
+        and high > 3 * low + 3
+        and not mention.value.unit
+    )
 
 
 def _same_kind(written: Quantity | Date | None, true: Quantity | Date | None) -> bool:

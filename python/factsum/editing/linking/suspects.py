@@ -48,7 +48,7 @@ class _Finder:
         self._places: dict[str, list[int]] = {}
         for at, word in enumerate(self._words):
             self._places.setdefault(word.stem, []).append(at)
-        self._columns: dict[str, list[Mention]] = {}
+        self._columns: dict[str, dict[str, list[Mention]]] = {}
 
     def names(self) -> Iterator[Suspect]:
         words, table = self._words, self._document.table
@@ -83,16 +83,19 @@ class _Finder:
         """What the predicate is for other subjects, and the words of its class, such as colours."""
         predicate = claim.fact.predicate
         if predicate not in self._columns:
-            self._columns[predicate] = list(self._find_column(claim))
-        for mention in self._columns[predicate]:
+            self._columns[predicate] = by_owner = {}
+            for mention in self._find_column(claim):
+                for owner in self._document.context.owners(mention):
+                    by_owner.setdefault(owner, []).append(mention)
+        for mention in self._columns[predicate].get(claim.subject.name, ()):
             if claim.object.name not in (entity.name for entity in mention.entities):
                 yield Suspect(mention, SURE, claim, 0.4 if claim.is_common_noun else 0.2)
 
     def _find_column(self, claim: Claim) -> Iterator[Mention]:
         table, words = self._document.table, self._words
+        names = {c.object.name for c in table.claims if c.fact.predicate == claim.fact.predicate}
         for mention in self._document.mentions:
-            others = (c for e in mention.entities for c in table.by_object.get(e.name, ()))
-            if mention.value is None and any(c.fact[1] == claim.fact[1] for c in others):
+            if mention.value is None and any(entity.name in names for entity in mention.entities):
                 yield mention
         values = table.columns.get(claim.fact.predicate, frozenset())
         values |= english.VALUE_CLASSES.get(claim.predicate.words[-1], frozenset())
