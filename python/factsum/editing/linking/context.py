@@ -66,7 +66,11 @@ class Context:
         lead = self._lead(mention)
         if lead is None or not (headed or words[sentence.first].key in english.PRONOUNS):
             return False
-        after = [word for word in words[mention.last : sentence.last][:2] if word.text != ","][:1]
+        after = [
+            word
+            for word in words[mention.last : min(mention.last + 2, sentence.last)]
+            if word.text != ","
+        ][:1]
         if any(
             w.key in _TAKING_OVER or w.text in ":(" or english.is_verb_form(w.key) for w in after
         ):

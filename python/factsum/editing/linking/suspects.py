@@ -125,7 +125,7 @@ class _Finder:
         for other in self._document.table.by_subject[claim.subject.name]:
             if other.predicate is claim.predicate:
                 for mention in self._document.mentions_of.get(other.object.name, ()):
-                    if [word.text for word in words[mention.last :][:1]] == ["and"]:
+                    if [word.text for word in words[mention.last : mention.last + 1]] == ["and"]:
                         spans.append(self._phrase(mention.last + 1, claim, _CLOSERS | _COPULAS))
         for first, last in dict.fromkeys(spans):
             if 0 < last - first <= _LONGEST_PHRASE:
