@@ -29,6 +29,7 @@ def read(tmp_path, name, content, **options):
         ("f.csv", 'Object, Note ,SUBJECT,Predicate\n007,x,Café Zoë,code\n89.50,, "Café Zoë",price'),
         ("f.csv", "Name,code,price,owner\nCafé Zoë,007,89.50,\n"),
         ("f.csv", "Café,code,price,owner\nCafé Zoë,007,89.50,\n"),
+        ("f.csv", "name,code,price,owner\nCafé Zoë,007,８９．５０,n/a\nTotal,,89.50,\n"),
         ("f.csv", "Café,code,price\nCafé Zoë,007,89.50\n"),
         ("f.csv", "sep=;\nPrices\n\ncode;price;NAME\n007;89,50;Café Zoë\n;;\n"),
         ("f.csv", ",name,code,price\n0,Café Zoë,007,89.50\n"),
@@ -78,6 +79,9 @@ def test_an_empty_file_holds_no_facts(tmp_path, name):
         ("f.csv", 'a,b,"c\nd,e,f\n', "line 1: not valid CSV"),
         ("f.csv", "Name,City\nAcme,Hull,1990\n", "line 2: expected 2 columns, found 3"),
         ("f.csv", "Name,City,Staff\n,Hull,4\n", "line 2: the subject is empty"),
+        ("f.csv", "Name,Price\nAcme,#DIV/0!\n", "line 2: #DIV/0! is a failed calculation"),
+        ("f.csv", "predicate,object\ncity,Hull\n", "line 1: the fact has no 'subject'"),
+        ("f.json", '[{"price": 8, "city": "Hull"}]', "fact 1: it has no name"),
         ("f.xlsx", b"PK not a workbook", "cut off, encrypted or misnamed"),
         ("f.xls", b"old", "save the sheet as xlsx"),
         ("f.parquet", b"PAR1", "not a readable Parquet file"),
@@ -96,6 +100,17 @@ def test_an_empty_file_holds_no_facts(tmp_path, name):
 def test_malformed_files(tmp_path, name, content, message):
     with pytest.raises(factsum.FactsumError, match=message):
         read(tmp_path, name, content)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ("7,5;1.450;1 450;0,125", ["7.5", "1450", "1450", "0.125"]),
+        ("7.5;1.450;1,450;007", ["7.5", "1.450", "1,450", "007"]),
+    ],
+)
+def test_numbers_between_semicolons(tmp_path, cells, values):
+    assert [f.object for f in read(tmp_path, "f.csv", f"name;a;b;c;d\nZed;{cells}\n")] == values
 
 
 def test_the_subject_column_can_be_named(tmp_path):

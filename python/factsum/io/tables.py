@@ -13,7 +13,10 @@ from factsum.io.files import PathLike, read_bytes, read_zipped, reading
 DELIMITERS = ",;\t|"
 LONGEST_FIELD = 64 << 20  # characters
 _SAMPLED = 50  # lines, to find the delimiter
-_DECIMAL_COMMA = re.compile(r"(-?(?:\d{1,3}(?:\.\d{3})+|\d+)),(\d{1,2}|\d{4,})((?: ?[^\d,]*)?)")
+_DECIMAL_COMMA = re.compile(r"(?:^|;)[^\d;]{0,2}[\d. \xa0\u202f]*\d,(?:\d{1,2}|\d{4,})(?![\d,])")
+_CONTINENTAL = re.compile(
+    r"([-€$£]?)([1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})+|\d+)(?:,(\d+))?( ?[^\d,.]*)"
+)
 _HINT = re.compile(r"sep=(.)\s*")  # Excel's first line
 
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
@@ -33,6 +36,7 @@ class Csv:
             self.delimiter, sample[0] = hint[1], "\n"
         else:
             self.delimiter = max(DELIMITERS, key=lambda mark: _regularity(sample, mark))
+        self._commas = self.delimiter == ";" and any(map(_DECIMAL_COMMA.search, sample))
         self._lines = itertools.chain(sample, rest)
 
     def rows(self) -> Iterator[Row]:
@@ -52,9 +56,16 @@ class Csv:
             ) from None
 
     def plain(self, cell: str) -> str:
-        """Where semicolons divide the cells, a comma is the decimal mark."""
-        decimal = self.delimiter == ";" and _DECIMAL_COMMA.fullmatch(cell)
-        return f"{decimal[1].replace('.', '')}.{decimal[2]}{decimal[3]}" if decimal else cell
+        """Where semicolons divide the cells, a comma is the decimal mark. 1,450 and 1.450 could be
+        either, and are read that way only if the first lines have a clear decimal comma."""
+        number = _CONTINENTAL.fullmatch(cell) if self.delimiter == ";" else None
+        if number is None:
+            return cell
+        sign, whole, fraction, unit = number.groups("")
+        unclear = len(fraction) == 3 if fraction else "." in whole
+        if unclear and not self._commas:
+            return cell
+        return sign + re.sub(r"\D", "", whole) + (fraction and f".{fraction}") + unit
 
 
 def _regularity(sample: list[str], delimiter: str) -> tuple[int, int, int]:

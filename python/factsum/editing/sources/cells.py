@@ -2,6 +2,8 @@
 
 import datetime
 import numbers
+import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
@@ -9,6 +11,10 @@ from typing import NamedTuple
 from factsum.errors import InputError
 
 LONGEST_CELL = 10_000  # characters
+NUMBER = re.compile(r"[-+$€£¥]?\d[\d.,/-]*(?: ?[A-Za-z%]{1,3})?")
+_PLACEHOLDERS = frozenset(("n/a", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "-", "–", "—"))
+_FAILED = re.compile(r"#(?:DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)|-?inf")
+_FULL_WIDTH = re.compile("[０-９][０-９，．－／]*")
 
 
 class Fact(NamedTuple):
@@ -45,3 +51,13 @@ def cell_text(part: object, place: str) -> str:
     if isinstance(part, str | numbers.Real | Decimal | datetime.date | datetime.time):
         return str(part).strip()
     raise InputError(f"{place}: expected text, a number or a date, but got {part!r:.80}")
+
+
+def table_value(cell: object, place: str) -> object:
+    """A table's ways to say "no value" become none, and a failed sum is refused."""
+    text = str(cell).strip()
+    if _FAILED.fullmatch(text):
+        raise InputError(f"{place}: {text} is a failed calculation, not a value")
+    if _FULL_WIDTH.fullmatch(text):
+        return unicodedata.normalize("NFKC", text)
+    return None if text in _PLACEHOLDERS else cell

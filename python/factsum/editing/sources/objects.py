@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from factsum.editing.box_scores import game_facts, is_game
-from factsum.editing.sources.cells import Fact, as_fact
+from factsum.editing.sources.cells import NUMBER, Fact, as_fact, table_value
 from factsum.errors import InputError
 
 _ROLES = {
@@ -27,6 +27,8 @@ def triple_columns(header: Sequence[str]) -> list[int] | None:
 def subject_column(header: Sequence[str], chosen: str | None, place: str) -> int:
     """The chosen column; else one called subject or name; else the first, unless that is an id."""
     names = [cell.strip().casefold() for cell in header]
+    if chosen is None and len(lacking := [f for f in Fact._fields if f not in names]) == 1:
+        raise InputError(f"{place}: the fact has no {lacking[0]!r}")
     if chosen is not None and chosen.strip().casefold() not in names:
         raise InputError(f"{place}: there is no column {chosen!r}, only {', '.join(header)}")
     wanted = [chosen.strip().casefold()] if chosen is not None else list(_NAMES)
@@ -65,12 +67,17 @@ def item_facts(item: Any, place: str, subject: str | None = None) -> Iterable[Fa
     header, values = [str(key) for key in item], list(item.values())
     if subject is None and (columns := triple_columns(header)):
         return item_facts([values[at] for at in columns], place)
-    names = {key.strip().casefold() for key in header}
-    if len(lacking := [field for field in Fact._fields if field not in names]) == 1:
-        raise InputError(f"{place}: the fact has no {lacking[0]!r}")
     if len(header) < 2:
         raise InputError(f"{place}: expected a list of facts, or a subject with its predicates")
     at = subject_column(header, subject, place)
+    if (
+        subject is None
+        and header[at].casefold() not in (*KEY_COLUMNS, *_IDS)
+        and NUMBER.fullmatch(str(values[at]))
+    ):
+        raise InputError(
+            f"{place}: it has no name, and {header[at]!r} does not look like a subject"
+        )
     return _described(values[at], {k: v for k, v in item.items() if str(k) != header[at]}, place)
 
 
@@ -86,7 +93,7 @@ def _described(subject: object, values: Mapping[Any, Any], place: str) -> Iterat
         elif isinstance(value, list | tuple):
             pending += [(predicate, inner) for inner in reversed(value)]
         else:
-            yield as_fact((subject, predicate, value), place)
+            yield as_fact((subject, predicate, table_value(value, place)), place)
 
 
 def _frame_records(frame: Any) -> Iterator[Any]:

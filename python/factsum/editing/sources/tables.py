@@ -1,16 +1,13 @@
 """Facts from rows of cells: a fact a row, or a subject a row and a predicate a column."""
 
 import itertools
-import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 
-from factsum.editing.sources.cells import Fact, as_fact
+from factsum.editing.sources.cells import NUMBER, Fact, as_fact, table_value
 from factsum.editing.sources.objects import KEY_COLUMNS, subject_column, triple_columns
 from factsum.errors import FactsumWarning, InputError
 from factsum.io.tables import Row
-
-_NUMBER = re.compile(r"[-+$€£¥]?\d[\d.,/-]*(?: ?[A-Za-z%]{1,3})?")
 
 
 class Grid:
@@ -46,12 +43,12 @@ class Grid:
         header, body = _trimmed(rows[0][1]), [row for _, row in rows[1:] if len(row) > 2]
         if not KEY_COLUMNS.isdisjoint(map(str.casefold, header[:1] + header[2:])):
             return True
-        if any(map(_NUMBER.fullmatch, header)) or len(rows) < 2 or len(header) < 2:
+        if any(map(NUMBER.fullmatch, header)) or len(rows) < 2 or len(header) < 2:
             return False
         if len(header) != 3:
             return max(len(_trimmed(row)) for _, row in rows) != 3
         # Three columns and no known heading. A number is never a predicate, and triples repeat.
-        if any(_NUMBER.fullmatch(row[1]) for row in body):
+        if any(NUMBER.fullmatch(row[1]) for row in body):
             return True
         repeats = len({row[0] for _, row in rows}) < len(rows) or header[1] in (r[1] for r in body)
         if not repeats and body and all(row[1].istitle() for row in body):
@@ -71,9 +68,8 @@ class Grid:
             row = self._checked(number, row, max(columns) + 1, width, expected)
             subject, predicate, value = (row[column] for column in columns)
             if not triple_columns(row):  # pasted tables repeat their header
-                yield as_fact(
-                    (subject, predicate, self._plain(value)), f"{self._name}, line {number}"
-                )
+                place = f"{self._name}, line {number}"
+                yield as_fact((subject, predicate, table_value(self._plain(value), place)), place)
 
     def _wide(self, rows: list[Row], subject: str | None) -> Iterator[Fact]:
         header = _trimmed(rows[0][1])
@@ -83,11 +79,15 @@ class Grid:
                 self._checked(number, row, 1, len(header), f"{len(header)} columns"),
                 f"{self._name}, line {number}",
             )
-            if row[: len(header)] == header:
+            if row[: len(header)] == header or (
+                number == rows[-1][0] and row[key].casefold() == "total"
+            ):
                 continue
             for at, (predicate, value) in enumerate(zip(header, row, strict=False)):
                 if at != key and value and (predicate or at):  # a nameless first column is an index
-                    yield as_fact((row[key], predicate, self._plain(value)), place)
+                    yield as_fact(
+                        (row[key], predicate, table_value(self._plain(value), place)), place
+                    )
 
     def _checked(
         self, number: int, row: list[str], least: int, width: int, expected: str
