@@ -66,6 +66,16 @@ def test_right_text_stays_as_it_is(draft, facts):
         ("Zed is led by Mayor {Ann van der Berg|Ivo Cole}.", {"leader": "Ivo Cole"}),
         ("Zed was succeeded by **{Ann Berg|Ivo Cole}**.", {"successor": "Ivo Cole"}),
         ("Zed was curated by {Ann Berg|Ivo Cole}.", {"curator": "Ivo Cole"}),
+        (
+            "Zed has {128|256} GB of storage and a {4000|4500} mAh cell.",
+            {"storage": "256 GB", "battery": "4500 mAh"},
+        ),
+        ("Zed has {2|3} bedrooms.", {"size": "3 bedrooms"}),
+        ("# Zed\n\n- Colour: {Silver|Graphite}\n", {"colour": "Graphite"}),
+        ("Zed teaches at {Wexford College|Lumen College}.", {"employer": "Lumen College"}),
+        ("Zed is {a French|an Italian} painter.", {"nationality": "Italian"}),
+        ("Zed serves {Italian|Spanish} food.", {"cuisine": "Spanish"}),
+        ("Zed wears number {1|5}.", {"shirt number": 5}),
         ("Zed had {7|9} rebounds.", {"rebounds": 9, "defensive rebounds": 7}),
     ],
 )

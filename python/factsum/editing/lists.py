@@ -1,4 +1,4 @@
-"""Keep a list whole when the network drops one of its items."""
+"""Keep a list, a preposition or a pair of commas right when the network drops words from it."""
 
 from collections.abc import Collection, Sequence
 
@@ -18,7 +18,7 @@ def mend_lists(
         if not hunk.tokens and STOPS.isdisjoint(tokens[hunk.first : hunk.last]):
             _spare_valueless_item(tokens, hunk, names)
             _keep_final_and(tokens, hunk, floor)
-            _keep_preposition(tokens, hunk, names)
+            _keep_preposition(tokens, hunk, floor, names)
             comma = _comma_to_promote(tokens, hunk, names, triples)
             if comma is not None and comma > floor:
                 mended.append(Hunk(comma, comma + 1, ["and"], ["and"], hunk.confidence))
@@ -63,8 +63,15 @@ def _keep_final_and(tokens: Sequence[str], hunk: Hunk, floor: int) -> None:
         hunk.first, hunk.last = hunk.first - 1, hunk.last - 1
 
 
-def _keep_preposition(tokens: Sequence[str], hunk: Hunk, names: Collection[str]) -> None:
-    """Turn "is [located in Otley,] Leeds" into "is located in [Otley,] Leeds"."""
+def _keep_preposition(
+    tokens: Sequence[str], hunk: Hunk, floor: int, names: Collection[str]
+) -> None:
+    """Leave each value its own preposition: not "in [Bath on] 12 June", but "[in Bath] on 12 June",
+    and not "is [located in Otley,] Leeds", but "is located in [Otley,] Leeds"."""
+    led = hunk.first > floor and tokens[hunk.first - 1] in PREPOSITIONS
+    if led and tokens[hunk.first] in names and tokens[hunk.last - 1] in PREPOSITIONS - {"in", "of"}:
+        hunk.first, hunk.last = hunk.first - 1, hunk.last - 1
+        return
     place = next((at for at in range(hunk.first, hunk.last) if tokens[at] in names), hunk.first)
     chained = tokens[place + 1 : hunk.last] in ([","], ["in"]) and tokens[hunk.last] in names
     copula = hunk.first > 0 and tokens[hunk.first - 1] in AUXILIARIES

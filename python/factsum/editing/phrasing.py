@@ -47,6 +47,9 @@ def yes_or_no_sentence(triple: Triple, no: bool) -> list[str]:
     """ "X is not family friendly.", "X has no lift.", "X can fold flat."."""
     words = list(triple.predicate)
     quality = _ADJECTIVE.search(words[-1]) or words[0] == "available" or shape_of(words[0]) == "ed"
+    quality = quality and not (
+        len(words) > 1 and shape_of(words[0]) == "s" and shape_of(words[-1]) == "ed"
+    )
     verb = (
         words.pop(0)
         if words[0] in ("is", "has", "can") and words[1:]
@@ -61,7 +64,7 @@ def yes_or_no_sentence(triple: Triple, no: bool) -> list[str]:
             *words,
             ".",
         ]
-    bare = shape_of(words[-1]) in ("s", "ing", "capital") or words[-1] in _MASS_NOUNS
+    bare = shape_of(words[-1]) in ("s", "ing", "capital", "ed") or words[-1] in _MASS_NOUNS
     return [triple.subject, verb, *(["no"] if no else [] if bare else ["a"]), *words, "."]
 
 

@@ -144,11 +144,23 @@ class Context:
         if len(predicate.stems) > 1:  # "7 rebounds" are rebounds before they are defensive ones
             found = predicate.stems.intersection(words[at].stem for at, _ in near)
             best *= 0.8 + 0.2 * len(found) / len(predicate.stems)
-        if mention.value is None:
+        if mention.value is not None:
+            best = max(best, self._labelling(mention, claim))
+        else:
             best = max(best, 0.7 * self._is_listed_with(mention, claim))
             if predicate.is_place and lead is not None:
                 best = max(best, self._placing(lead, claim))
         return best
+
+    def _labelling(self, mention: Mention, claim: Claim) -> float:
+        """The merit of "3 [bedrooms]" or "[number] 5", and of any date for a bare "date"."""
+        words, predicate = self._words, claim.predicate.words
+        counted = [word.stem for word in claim.object.words]
+        if counted and counted == [word.stem for word in words[mention.last : mention.last + 1]]:
+            return 1.0
+        if predicate[-1] == "number" and mention.first and words[mention.first - 1].key == "number":
+            return 0.4
+        return 0.35 * (predicate == (mention.kind,) and mention.kind in ("date", "year"))
 
     def _around(self, mention: Mention) -> list[tuple[int, float]]:
         """The content words near a value, each with the strength that it would have as a cue."""

@@ -34,6 +34,7 @@ occupation profession job: works worked career
 students enrolment enrollment pupils: enrolled studying
 members membership: fans holds capacity
 population inhabitants residents: people home
+attendance: fans crowd spectators
 customers clients users subscribers: serves
 price cost fee rrp msrp: priced sells retails charges pay
 revenue turnover sales: earned takings
@@ -62,6 +63,7 @@ colour color: painted shade
 flavour flavor: tastes flavoured flavored
 cuisine food: serves dishes
 genre: music musician artist performs plays exponent style singer
+position: plays
 instrument: plays player
 background: performer
 label: signed records
@@ -130,7 +132,7 @@ GENERIC = frozenset(
 # Predicates that a bare "in" or "from" states well enough.
 LOCATIVES = frozenset(
     """address city country county district ground headquarter headquarters located location
-    municipality origin part province region state town""".split()  # noqa: SIM905
+    municipality origin part province region state town venue""".split()  # noqa: SIM905
 )
 # Predicates whose values are common nouns, even where a table gives them a capital.
 COMMON_NOUNS = frozenset(

@@ -9,7 +9,7 @@ from factsum.editing.english import ACRONYMS, CATEGORY_NOUNS, OTHER_NAMES
 from factsum.editing.linking.cues import LOCATIVES, PERSONS, cues_of
 from factsum.editing.linking.dates import Date, parse_date
 from factsum.editing.linking.quantities import UNITS, Quantity, parse_quantity
-from factsum.editing.linking.tokens import Word, key_of, split_words
+from factsum.editing.linking.tokens import Word, key_of, split_words, word_of
 
 ValueKind = Literal["name", "number", "quantity", "year", "date"]
 VALUE_KINDS: tuple[ValueKind, ...] = ("name", "number", "quantity", "year", "date")
@@ -18,7 +18,8 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _QUALIFIER = re.compile(r"\s*\(([^()]*)\)$")
 _LITERAL = re.compile(r'"([^"]*)"(?:@[a-z-]+|\^\^\S+)?(\s*\(.*\))?')
 _BRACKETED_UNIT = re.compile(r"(-?[\d.,]+(?:e[-+]?\d+)?(?: [mb]illion)?)\s*\(([A-Za-z ]+)\)")
-_AGENT = re.compile(r"(?<!numb)(?<!mat)(?<!ord)(?<!col)(?<!flav)(?<!pow)[eo]r$")
+_COUNTED = re.compile(r"([\d.,]+) ([a-z]{2,}s)")
+_AGENT = re.compile(r"(?<!employ)(?<!numb)(?<!mat)(?<!ord)(?<!col)(?<!flav)(?<!pow)[eo]r$")
 _CACHED = 1 << 14
 
 
@@ -30,7 +31,7 @@ class Entity:
     surface: str  # how an edit writes it
     kind: ValueKind
     value: Quantity | Date | None
-    words: tuple[Word, ...]  # the content words of the whole name
+    words: tuple[Word, ...]  # the content words of the whole name; for a number, what it counts
     telling: frozenset[str]  # the roots of those that a paraphrase must mostly keep
     aliases: tuple[tuple[str, int], ...]  # (joined keys, rank); rank 0 is the name itself
 
@@ -68,7 +69,7 @@ def predicate_of(text: str) -> Predicate:
     if (
         len(words) > 1
         and words[-1].lower() in UNITS
-        and not re.match("year|month|day|week|min$|sec", words[-1])
+        and not re.match("year|month|day|week|hour|min$|sec|calor|megap", words[-1])
     ):
         unit = words.pop().lower()
         if len(words) > 1 and words[-1] == "in":
@@ -92,6 +93,11 @@ def entity_of(text: str, unit: str = "") -> Entity:
     value = parse_date(full) or parse_quantity(full)
     if value is None and measured:  # a unit that is not known here
         value = parse_quantity(measured[1])
+    counted = _COUNTED.fullmatch(full) if value is None else None
+    if counted and (value := parse_quantity(counted[1])):  # "3 bedrooms"
+        return Entity(
+            full.replace(" ", "_"), full, "quantity", value, (word_of(counted[2]),), frozenset(), ()
+        )
     if unit and isinstance(value, Quantity) and value.unit is None and not measured:
         full += unit if unit == "%" else f" {unit}"
         value = parse_quantity(full) or value

@@ -76,6 +76,13 @@ class MentionFinder:
                 self.implied.add(entity.name)
             elif self._paraphrase(entity, names, found):
                 found.add(entity.name)
+        for mention in values:  # or the "GB" of "128 GB" would pass for a name
+            if (
+                isinstance(mention.value, Quantity)
+                and mention.value.unit
+                and self._words[mention.last - 1].capital
+            ):
+                self._claim(mention)
         for first, last in list(self._name_runs()):
             self._claim_run(first, last, names, found)
         for mention in values:
@@ -207,7 +214,8 @@ class MentionFinder:
             if not free(at + 1):
                 return None
             after = words[at + 1]
-            if word.text in _NAME_GLUE and self._glued(at):
+            labels = word.text == ":" and not (self._glued(at + 1) or words[at - 1].digit)
+            if word.text in _NAME_GLUE and self._glued(at) and not labels:
                 tight = self._glued(at + 1) and (after.digit or words[at - 1].digit)
                 inner = (
                     self._glued(at + 1) and free(at + 2) and words[at + 2].capital

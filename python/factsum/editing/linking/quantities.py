@@ -30,6 +30,14 @@ kelvin: 1 kelvin+ degrees_kelvin
 celsius: 1 °c degrees_celsius
 fahrenheit: 1 °f degrees_fahrenheit
 data: 1 mb; 1000 gb; 1000000 tb
+charge: 1 mah
+energy: 1 wh; 1000 kwh
+food energy: 1 kcal calorie+
+voltage: 1 volt+
+frequency: 1 hz; 1000 khz; 1000000 mhz; 1000000000 ghz
+rotation: 1 rpm
+loudness: 1 db decibel+
+resolution: 1 megapixel+
 power: 1 watt+; 1000 kw kilowatt+; 745.7 hp horsepower
 dollar: 1 $ usd dollar+
 euro: 1 € eur euro+

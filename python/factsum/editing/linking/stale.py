@@ -164,10 +164,16 @@ class _Judge:
         if _is_term(self._document, mention, true):
             return least
         merit = context.cue(mention, claim) + bonus
+        if written is None and claim.object.name.islower() and _is_name(self._document, mention):
+            merit *= 0.7
         if isinstance(written, Quantity) and written.unit is not None:
             priced = written.unit.dimension in _CURRENCIES and "price" in claim.predicate.cues
             merit += 0.4 * (priced or (isinstance(true, Quantity) and true.unit is not None))
         return max(merit * likely, least)
+
+
+def _is_name(document: Document, mention: Mention) -> bool:
+    return document.words[mention.last - 1].capital and mention.last - 1 not in document.openers
 
 
 def _is_term(document: Document, mention: Mention, true: Quantity | Date | None) -> bool:

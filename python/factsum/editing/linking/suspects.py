@@ -10,6 +10,7 @@ from factsum.editing.linking.cues import known_cues
 from factsum.editing.linking.document import Document
 from factsum.editing.linking.mentions import Mention
 from factsum.editing.linking.names import Names
+from factsum.editing.linking.tokens import word_of
 
 _GUESSED = 0.55  # the merit asked of words that nothing but their place marks as a value
 _OPENING = 0.45  # and of a word that may have its capital only as a sentence's first
@@ -37,6 +38,8 @@ def find_suspects(document: Document, claims: list[Claim]) -> list[Suspect]:
         suspects += finder.column_values(claim)
         if claim.object.name not in document.named and claim.is_common_noun:
             suspects += finder.phrases(claim)
+        if claim.object.name.lower() in english.NATIONALITIES:
+            suspects += finder.nationalities(claim)
     return suspects
 
 
@@ -116,6 +119,17 @@ class _Finder:
                 yield Mention(at, end, ())
             at = end or at + 1
 
+    def nationalities(self, claim: Claim) -> Iterator[Suspect]:
+        """As in "serves Italian food" and, for a person's own, "is a French painter"."""
+        words, own = self._words, "nationality" in claim.predicate.words
+        for nationality in english.NATIONALITIES - {claim.object.name.lower()}:
+            for at in self._places.get(word_of(nationality).stem, ()):
+                if words[at].capital and at not in self._holders:
+                    stated = not {"is", "was"}.isdisjoint(
+                        w.text for w in words[max(0, at - 2) : at]
+                    )
+                    yield Suspect(Mention(at, at + 1, ()), SURE, claim, 0.4 * (own and stated))
+
     def phrases(self, claim: Claim) -> Iterator[Suspect]:
         """Lower-case words in a value's place: "made of oak", "an oak finish", "sage and thyme"."""
         words, cues, spans = self._words, claim.predicate.cues, []
@@ -152,7 +166,7 @@ class _Finder:
             first += 1
         if first == cue + 1 and (own or not english.is_verb_form(words[cue].key)):
             return 0, 0
-        return self._phrase(first, claim, _CLOSERS | {"in", "with", "from", "as"})
+        return self._phrase(first, claim, _CLOSERS | {"in", "with", "from", "as", "for"})
 
     def _before(self, cue: int, claim: Claim) -> tuple[int, int]:
         """A noun such as "music" belongs to the value; the predicate's own noun does not."""
