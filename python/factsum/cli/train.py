@@ -180,9 +180,6 @@ def editor(
         Literal["table-to-text", "text-to-text", "encdec-editor"] | None,
         typer.Option(help="Train one of the paper's baselines instead, for `factsum evaluate`."),
     ] = None,
-    guided: Annotated[
-        bool, typer.Option("--guided", help="Also teach which fact to attend to while writing.")
-    ] = False,
     epochs: Epochs = 4,
     steps: Annotated[
         int | None, typer.Option(min=1, help="Updates in all, in place of --epochs.")
@@ -201,4 +198,4 @@ def editor(
     given = {"embedding": embedding, "buffer": buffer, "stream": stream}
     sizes = replace(PRESETS[preset], **{name: size for name, size in given.items() if size})
     run = Run(output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume)
-    train_editor(files, valid, replace(run, steps=steps), sizes, baseline, guided)
+    train_editor(files, valid, replace(run, steps=steps), sizes, baseline)

@@ -20,19 +20,10 @@ PRESETS = {
 
 
 def train_editor(
-    train: list[Path],
-    valid: list[Path],
-    run: Run,
-    sizes: Sizes,
-    baseline: Baseline | None,
-    guided: bool,
+    train: list[Path], valid: list[Path], run: Run, sizes: Sizes, baseline: Baseline | None
 ) -> None:
     if sizes.buffer % 2:
         raise InputError(f"the buffer has two directions, so its size must be even: {sizes.buffer}")
-    if guided and baseline:
-        raise InputError(
-            "--guided is for FactEditor; a baseline's attention is guided by its copying"
-        )
     run.prepare()
     held = [example for path in valid for example in read_examples(path)]
     examples = [
@@ -43,6 +34,6 @@ def train_editor(
     ]
     report(f"{len(examples):,} training and {len(held):,} validation examples")
     if baseline is None:
-        fit(EditorTask(examples, held, sizes, run.threads, guided), run)
+        fit(EditorTask(examples, held, sizes, run.threads), run)
     else:
         fit(BaselineTask(examples, held, sizes, run.threads, baseline), run)

@@ -1,6 +1,6 @@
 """The likelihood of oracle actions."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,6 @@ from factsum.editing.training.network import Inputs, Network
 from factsum.editing.vocabulary import Encoded
 from factsum.text.alignment import Action
 
-_GUIDANCE = 0.5  # the weight of the loss on attention
-
 
 class Lesson(NamedTuple):
     inputs: Encoded
@@ -21,16 +19,11 @@ class Lesson(NamedTuple):
     words: list[int]  # one for each Gen
 
 
-def negative_log_likelihood(
-    network: Network, lessons: Sequence[Lesson], guides: Container[int] = ()
-) -> Tensor:
+def negative_log_likelihood(network: Network, lessons: Sequence[Lesson]) -> Tensor:
     """-sum(log P(action) + log P(word)), averaged over the drafts.
 
     Only Keep and Gen move the stream, so only they are run one after another. The decisions of all
     steps are then worked out at once.
-
-    `guides` are the ids of the slots for missing values. Given them, the loss also asks that a Gen
-    attends to the fact whose value its phrase leads up to.
     """
     lessons = sorted(lessons, key=lambda lesson: -np.count_nonzero(lesson.actions != Action.DROP))
     inputs = Inputs.of([lesson.inputs for lesson in lessons])
@@ -78,26 +71,4 @@ def negative_log_likelihood(
     writable = generated.shape[1]
     chance = generated.gather(1, words.clamp(max=writable - 1)[:, None])[:, 0] * (words < writable)
     chance = chance + (copied * (encoding.objects[drafts[writing]] == words[:, None])).sum(1)
-    loss = loss - (chance + 1e-12).log().sum()
-
-    if guides:
-        goals = joined([_goals(lesson, guides) for lesson in lessons])
-        steps, goals = writing.nonzero()[goals >= 0, 0], goals[goals >= 0]
-        query = encoding.attend_buffer[heads[steps]].addmm(stream[steps], attend_stream)
-        weights = network.attention(query, encoding.memory.select(drafts[steps]))
-        on_goal = (weights * (encoding.objects[drafts[steps]] == goals[:, None])).sum(1)
-        loss = loss - _GUIDANCE * (on_goal + 1e-12).log().sum()
-    return loss / len(lessons)
-
-
-def _goals(lesson: Lesson, guides: Container[int]) -> list[int]:
-    """For each Gen, the next missing value that its run of Gens writes, or else -1."""
-    goals, words, goal = [], reversed(lesson.words), -1
-    for action in reversed(lesson.actions.tolist()):
-        if action != Action.GEN:
-            goal = -1
-            continue
-        word = next(words)
-        goal = word if word in guides else goal
-        goals.append(goal)
-    return goals[::-1]
+    return (loss - (chance + 1e-12).log().sum()) / len(lessons)

@@ -181,13 +181,10 @@ class Network(Reader):
             reading.start,
         )
 
-    def attention(self, query: Tensor, memory: Memory) -> Tensor:
-        """a, from the stream's and the buffer's share of its input."""
-        scores = (query[:, None] + memory.attend_keys).tanh() @ self.attention_vector.weight[0]
-        return (scores + memory.absent).softmax(1)
-
     def context(self, query: Tensor, memory: Memory) -> Tensor:
-        return (self.attention(query, memory)[..., None] * memory.rows).sum(1)
+        """c, from the stream's and the buffer's share of the attention's input."""
+        scores = (query[:, None] + memory.attend_keys).tanh() @ self.attention_vector.weight[0]
+        return ((scores + memory.absent).softmax(1)[..., None] * memory.rows).sum(1)
 
     def decision(
         self, encoding: Encoding, stream: Tensor, heads: Tensor, memory: Memory

@@ -98,26 +98,18 @@ class EditorTask(ExampleTask):
     network: Network
 
     def __init__(
-        self,
-        examples: list[Example],
-        valid: list[Example],
-        sizes: Sizes,
-        threads: int,
-        guided: bool,
+        self, examples: list[Example], valid: list[Example], sizes: Sizes, threads: int
     ) -> None:
         actions = scripts(examples)
         lexicon = Lexicon.of(examples, actions)
         pairs = track(zip(examples, actions, strict=True), "Masking", len(examples))
         self._lessons = [lexicon.lessons(example, script) for example, script in pairs]
         self.network = Network(len(lexicon.vocabulary.words), lexicon.writable, sizes)
-        words = enumerate(lexicon.vocabulary.words)
-        self._guides = {index for index, word in words if guided and word.startswith("<new:")}
         firsts = [first for first, *_ in self._lessons]
         contents = (repr((f.inputs, f.words)).encode() + f.actions.tobytes() for f in firsts)
         super().__init__(lexicon, valid, sizes, threads, [len(f.actions) for f in firsts], contents)
-        self.fingerprint += ", guided" * guided
 
     def loss(self, batch: Sequence[int], chance: random.Random) -> torch.Tensor:
         drawn = (chance.choice(self._lessons[index]) for index in batch)
         lessons = [lesson._replace(inputs=self.blur(lesson.inputs, chance)) for lesson in drawn]
-        return negative_log_likelihood(self.network, lessons, self._guides)
+        return negative_log_likelihood(self.network, lessons)
