@@ -63,6 +63,21 @@ def test_a_value_is_of_the_subject_that_heads_its_clause(text):
     assert stale.fact.subject == "Tom Lind"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Alder, unlike the Birch, is 120 cm wide.",
+        "The Alder and the Birch are 120 cm and 140 cm wide.",
+        "Compared with the Birch, the Alder is 120 cm wide.",
+        "The Alder is narrower than the Birch at 120 cm.",
+        "The Alder and the Birch are 120 cm wide.",  # no update can make this true
+    ],
+)
+def test_a_comparison_is_not_updated(text):
+    facts = {"Alder": {"width": "120 cm"}, "Birch": {"width": "140 cm"}}
+    assert factsum.edit(text, facts, add=False).text == text
+
+
 def test_the_command(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.txt").write_bytes(TEXT.encode())

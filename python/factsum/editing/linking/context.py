@@ -1,7 +1,7 @@
 """What the words around a value show: whose it is, and which predicate's."""
 
 import bisect
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from factsum.editing import english
@@ -12,6 +12,7 @@ from factsum.editing.linking.tokens import Word
 from factsum.text.layout import Kind
 
 SURE = 0.3  # the least merit that counts as evidence
+_LONGEST_LIST = 40  # of subjects, in one sentence
 _REACH = 8  # words, with a name as one, from a value to a word that names its predicate
 _BREAKS = frozenset((";", "and", "but", "while", "where"))
 _PAUSES = frozenset((",", "(", ")"))
@@ -66,13 +67,13 @@ class Context:
         lead = self._lead(mention)
         if lead is None or not (headed or words[sentence.first].key in english.PRONOUNS):
             return False
-        after = [
-            word
-            for word in words[mention.last : min(mention.last + 2, sentence.last)]
-            if word.text != ","
-        ][:1]
-        if any(
-            w.key in _TAKING_OVER or w.text in ":(" or english.is_verb_form(w.key) for w in after
+        after = words[mention.last : min(mention.last + 2, sentence.last)]
+        if after and after[0].text == ",":
+            if any(word.key in english.RELATIVES for word in after):
+                return False
+        elif any(
+            w.key in _TAKING_OVER or w.text in ":(" or english.is_verb_form(w.key)
+            for w in after[:1]
         ):
             return False
         link = words[lead]
@@ -92,7 +93,7 @@ class Context:
         """Its owners, and the subjects listed with them: "Alder and Birch are 120 cm wide"."""
         sentence = self.sentence(mention.first)
         first, last = (bisect.bisect(self._named, (at,)) for at in (sentence.first, sentence.last))
-        return {name for _, name in self._named[max(first, last - 40) : last]}.union(
+        return {name for _, name in self._named[max(first, last - _LONGEST_LIST) : last]}.union(
             self.owners(mention)
         )
 
@@ -101,10 +102,10 @@ class Context:
         first, last = (bisect.bisect(self._named, (at,)) for at in (sentence.first, sentence.last))
         before = bisect.bisect(self._heads, (token,))
         head = self._heads[before - 1] if before else None
-        inside = self._named[max(first, last - 40) : last]
+        inside = self._named[max(first, last - _LONGEST_LIST) : last]
         owners = {name: 1.0 for _, name in inside if not head or name in objects}
         if head and head[0] >= sentence.first:
-            return owners | {head[1]: 1.0}
+            return owners | dict.fromkeys(self._listed_heads(before - 1, sentence), 1.0)
         # A sentence that opens with an unknown name is about somebody else.
         if not self._strangers.isdisjoint(range(sentence.first, min(sentence.first + 2, token))):
             return {name: 1.0 for _, name in inside}
@@ -117,6 +118,18 @@ class Context:
         if not last and len(self._table.by_subject) == 1:  # the one subject goes unnamed
             return dict.fromkeys(self._table.by_subject, 1.0)
         return earlier | owners | ({head[1]: 1.0} if head else {})
+
+    def _listed_heads(self, index: int, sentence: Stretch) -> Iterator[str]:
+        """A head, and those that share its verb: "Alder and Birch are"."""
+        yield self._heads[index][1]
+        for at in range(index, max(0, index - _LONGEST_LIST), -1):
+            start, name = self._heads[at - 1]
+            end = self.holders[start].last
+            between = {word.text for word in self._words[end : min(end + 4, self._heads[at][0])]}
+            listed = between <= {",", "and", "or", "the"} and (at < index or between - {",", "the"})
+            if start < sentence.first or not listed:
+                return
+            yield name
 
     def cue(self, mention: Mention, claim: Claim) -> float:
         """The strength of the predicate's nearest word. Whatever lies between weakens it."""

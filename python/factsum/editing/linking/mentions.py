@@ -1,7 +1,6 @@
 """Where a text names the facts' entities, and which other names, numbers and dates it has."""
 
 import bisect
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from factsum.editing.linking.dates import MONTH_WORDS, Date, find_dates
 from factsum.editing.linking.entities import Entity, ValueKind, kind_of
 from factsum.editing.linking.quantities import Quantity, find_quantities
 from factsum.editing.linking.tokens import Word
+from factsum.editing.linking.variants import known_name
 
 _NOT_NAMES = english.TITLES | english.CALENDAR | english.NATIONALITIES | MONTH_WORDS
 _ADDRESS = re.compile(r"://|@|^www\.")
@@ -268,7 +268,7 @@ class MentionFinder:
         run = [word for word in words[first:last] if word.content and not self._is_plain(word)]
         first = first if words[first].digit or words[start].key in english.TITLES else start
         inner = [word for word in words[first + 1 : last - 1] if word.key in english.NATIONALITIES]
-        entity = _known_name(run + inner, names, found)
+        entity = known_name(run + inner, names, found)
         if entity is not None:
             if words[first].text[1:].islower() and first in self._openers and last == first + 1:
                 capitalised = any(w.capital and w.key == run[0].key for w in entity.words)
@@ -295,33 +295,3 @@ class MentionFinder:
 
     def _is_plain(self, word: Word) -> bool:
         return not word.content or word.key in _NOT_NAMES or word.stem in self._known
-
-
-def _known_name(run: list[Word], names: list[Entity], found: set[str]) -> Entity | None:
-    """The entity that `run` shortens or misspells, preferring one that the text already names."""
-    best, best_merit = None, 0
-    for entity in names:
-        others = [word for word in run if not any(_is_variant(word, own) for own in entity.words)]
-        shared = len(run) - len(others)
-        if not others:
-            merit = 2 + (entity.name in found)
-        else:  # a longer form of a name that is not there otherwise
-            most = shared >= max(2, len(entity.words) - 1, 2 * len(others))
-            merit = most and entity.name not in found and not any(word.digit for word in others)
-        if merit > best_merit:
-            best, best_merit = entity, merit
-    return best
-
-
-def _is_variant(written: Word, listed: Word) -> bool:
-    """The same word, its initial, or a long word with one slip of the keys."""
-    a, b = written.key, listed.key
-    if written.root == listed.root:
-        return True
-    if written.digit or a[0] != b[0]:
-        return False
-    if min(len(a), len(b)) < 6:
-        return len(a) == 1
-    same = len(os.path.commonprefix([a, b]))  # noqa: RUF071
-    a, b = a[same:], b[same:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1::-1] + b[2:]

@@ -1,10 +1,13 @@
 """Whole names in a text, also those that linking passed over or took for parts of known ones."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Container, Iterator
 
 from factsum.editing import english
+from factsum.editing.linking.claims import Claim
 from factsum.editing.linking.cues import known_cues
 from factsum.editing.linking.document import Document
+from factsum.editing.linking.mentions import Mention
 
 _CONNECTORS = english.NAME_CONNECTORS - {"and", "at", "for"}
 _HONORIFICS = frozenset(("dr", "miss", "mr", "mrs", "ms", "prof", "professor", "sir"))
@@ -99,3 +102,31 @@ class Names:
                 break
             first += 1
         return first
+
+
+def widened(document: Document, name: Mention, claim: Claim, taken: Container[object]) -> Mention:
+    """A name with what belongs to it: "Peoria, Illinois", "Italy national team", "Red oak".
+
+    `taken` are the tokens of other stale values.
+    """
+    if name.value is not None or name.entities:
+        return name
+    words, holders = document.words, document.context.holders
+    region = holders.get(name.last + 1)
+    if region and words[name.last].text == "," and not (region.entities or region.value):
+        placed = claim.predicate.is_place or "," in claim.fact.object
+        return (
+            Mention(name.first, region.last, ()) if placed and region.first not in taken else name
+        )
+
+    def is_noun(at: int) -> bool:
+        free = at not in holders and at not in taken
+        return free and words[at].content and not english.is_verb_form(words[at].key)
+
+    rest = range(name.last, document.context.sentence(name.first).last)
+    cued = [words[at].stem in claim.predicate.cues for at in itertools.takewhile(is_noun, rest)]
+    if claim.is_common_noun:
+        extra = words[name.first].capital and cued in ([False], [False, True])
+        return Mention(name.first, name.last + extra, ())
+    described = name.last == name.first + 1 and len(cued) > 1 and cued[-1]
+    return Mention(name.first, name.last + len(cued), ()) if described else name

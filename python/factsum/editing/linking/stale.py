@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from factsum.editing import english
 from factsum.editing.linking.claims import Claim
 from factsum.editing.linking.context import SURE
 from factsum.editing.linking.dates import Date
 from factsum.editing.linking.document import Document
 from factsum.editing.linking.mentions import Mention
+from factsum.editing.linking.names import widened
 from factsum.editing.linking.quantities import UNITS, Quantity
 from factsum.editing.linking.respelling import respelled
 from factsum.editing.linking.suspects import Suspect, find_suspects
@@ -57,55 +57,16 @@ def find_stale(document: Document) -> list[Stale]:
             p.merit < pair.merit - _MARGIN or p.claim.fact[:2] == pair.claim.fact[:2] for p in live
         ):
             found.append(pair)
-    stale = [
-        Stale(
-            mention := _widened(document, pair, settled),
-            pair.claim,
-            respelled(document, mention, pair.claim),
-        )
-        for pair in found
-    ]
+    stale = []
+    for _, mention, claim in found:
+        whole = widened(document, mention, claim, settled)
+        stale.append(Stale(whole, claim, respelled(document, whole, claim)))
     stale += [Stale(mention, claim, None) for claim, mention in document.contradicted.items()]
     return sorted(stale, key=lambda item: item.mention.first)
 
 
 def _keys(pair: _Pair) -> list[int | Claim]:
     return [*range(pair.mention.first, pair.mention.last), pair.claim]
-
-
-def _widened(document: Document, pair: _Pair, settled: set[int | Claim]) -> Mention:
-    """A name with what belongs to it: "Peoria, Illinois", "the Italy national team", "Red oak"."""
-    (_, mention, claim), words, holders = pair, document.words, document.context.holders
-    if mention.value is not None or mention.entities:
-        return mention
-    region = holders.get(mention.last + 1)
-    if region and words[mention.last].text == "," and not (region.entities or region.value):
-        placed = claim.predicate.is_place or "," in claim.fact.object
-        return (
-            Mention(mention.first, region.last, ())
-            if placed and region.first not in settled
-            else mention
-        )
-    last, end = mention.last, document.context.sentence(mention.first).last
-    while (
-        last < end
-        and last not in holders
-        and words[last].content
-        and not english.is_verb_form(words[last].key)
-    ):
-        last += 1
-    cued = [word.stem in claim.predicate.cues for word in words[mention.last : last]]
-    if (
-        mention.last == mention.first + 1
-        and len(cued) > 1
-        and cued[-1]
-        and not claim.is_common_noun
-    ):
-        return Mention(mention.first, last, ())
-    noun = (
-        claim.is_common_noun and words[mention.first].capital and cued in ([False], [False, True])
-    )
-    return Mention(mention.first, mention.last + noun, ()) if noun else mention
 
 
 class _Judge:
