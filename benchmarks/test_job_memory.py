@@ -4,7 +4,6 @@ import itertools
 import os
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -26,10 +25,10 @@ def test_memory_is_flat(note, tmp_path, command):
     )
     peaks = []
     for size in (10_000, 100_000):
-        corpus, start = tmp_path / f"{size}.jsonl", time.monotonic()
+        corpus = tmp_path / f"{size}.jsonl"
         write_records(corpus, itertools.islice(itertools.cycle(records), size))
         job = [sys.executable, "-m", "factsum", command, corpus, "-o", f"{corpus}.out"]
         peak = int(subprocess.check_output([sys.executable, "-c", launch, *job]))
         peaks.append(peak / (1e6 if os.uname().sysname == "Darwin" else 1e3))
-        note(f"{command}, {size:,} records: {peaks[-1]:.0f} MB, {time.monotonic() - start:.0f} s")
+        note(f"{command}, {size:,} records: {peaks[-1]:.0f} MB")
     assert peaks[1] < min(500, 1.25 * peaks[0])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from factsum.editing import verification
 from factsum.editing.decoding import Step, written_token
-from factsum.editing.english import ARTICLES, FUNCTION_WORDS, PRONOUNS
+from factsum.editing.english import ARTICLES, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS
 from factsum.editing.linking.claims import Claim
 from factsum.editing.linking.document import Document
 from factsum.editing.linking.entities import predicate_of
@@ -34,7 +34,7 @@ from factsum.text.alignment import Action
 from factsum.text.layout import Kind
 
 _CROWDED = 24  # tokens, from which a sentence takes no further clause
-_LEAST_SURE = 0.65  # removals with a less likely step are wrong more often than not
+_LEAST_SURE = 0.56  # removals with a less likely step are wrong more often than not
 _MOST_MENDED = 2  # words that a removal may write, or an addition drop
 
 
@@ -273,4 +273,5 @@ class Proposer:
 def _spells_out(triple: Triple, written: list[str]) -> bool:
     """An unknown predicate means only what its own words say, so all must be there, in order."""
     own = [word for word in triple.predicate if word not in FUNCTION_WORDS and word != "number"]
-    return [token for token in written if token in own] == own
+    links = PREPOSITIONS.intersection(written) - {"of", "in", "on", "with", *triple.predicate}
+    return [token for token in written if token in own] == own and not links
