@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from factsum.editing import verification
 from factsum.editing.changes import Changes, apply_edits
 from factsum.editing.facts import Facts
 from factsum.editing.linking.claims import Table
@@ -80,6 +81,10 @@ def test_a_whole_sentence_goes_with_one_gap(text, sentence, expected):
         ("it opens in [ A on ] B .", "it opens on B ."),
         ("it is [ located in A , ] B .", "it is located in B ."),
         ("A , also [ named C , ] has B .", "A has B ."),
+        ("[ A and ] B were sold .", "B was sold ."),
+        ("[ born in A , ] B , C sings .", "born in B , C sings ."),
+        ("it is where [ A leads and the ] king sings .", "it is where the king sings ."),
+        ("[ written by A , ] B , too , sold .", "B , too , sold ."),
         ("it is in A , D [ and has C ] .", "it is in A , D ."),
         ("it , born in A , [ has C and ] sings .", "it , born in A , sings ."),
     ],
@@ -138,3 +143,14 @@ def test_masking_a_missing_fact_with_its_predicate_hidden():
         ("ROOT", "IsOf", "<focus>"),
     ]
     assert masked.copies[1:] == ["Leeds", "Acme", "backed", "by", "Zed"]
+
+
+def test_unsound_wordings_are_known():
+    rice = Triple("Zed", ("ingredient",), "Rice")
+    assert verification.reverses_roles(["which", "is", "an", "ingredient", "in", "Rice"], rice)
+    assert not verification.reverses_roles(["which", "has", "an", "ingredient", "of", "Rice"], rice)
+    assert verification.strands_both(["A", "and", "B", "are", "both", "cars", "."], [Hunk(0, 2)])
+    assert verification.loses_verb(
+        ["born", "in", "A", ",", "B", "fought", "in", "C", "."], [Hunk(5, 8)]
+    )
+    assert verification.stumps(["it", "is", "in", "A", "where", "the", "B", "."], {"A", "B"}) == 1

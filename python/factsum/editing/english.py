@@ -99,11 +99,12 @@ _WITH_THE = _words(
     College Commission Congress Council Cross Cup Department Emirates Empire Federation Force
     Foundation Institute Islands Kingdom League Medal Ministry Museum Navy Netherlands Ocean Order
     Organization Parliament Party Peninsula Philippines Prize Republic River School Sea Senate
-    Society States UK US USA Union University War"""
+    Society States UK US USA Union University War
+    Decoration Government Region language movement team"""
 )
 _INSTITUTIONS = _words(
     """Airport Americans Arena Band Building Center Centre Club Company Corporation District Group
-    Hospital Hotel House Memorial Monument People Province Region Stadium Tower"""
+    Hospital Hotel House Memorial Monument People Province Stadium Tower"""
 )
 # Values that name their own predicate.
 VALUE_CLASSES = dict.fromkeys(
@@ -161,7 +162,14 @@ def takes_the(name: str) -> bool | None:
         return False
     heads = {words[-1], *words[: words.index("of") if "of" in words else 0][-1:]}
     if not _WITH_THE.isdisjoint(heads):
-        return words[-1] not in ("University", "College", "School", "Museum", "Bank", "Institute")
+        return "of" in words or words[-1] not in (
+            "University",
+            "College",
+            "School",
+            "Museum",
+            "Bank",
+            "Institute",
+        )
     return False if len(words) == 1 or "," in name or _is_personal(words) else None
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from factsum.editing.english import AUXILIARIES, PREPOSITIONS
+from factsum.editing.english import ARTICLES, AUXILIARIES, PREPOSITIONS
 from factsum.editing.masking import shape_of
 from factsum.editing.units import STOPS, Triple
 from factsum.editing.unmasking import Hunk
+
+_SINGULAR = {"are": "is", "were": "was", "have": "has"}
 
 
 def mend_lists(
@@ -19,10 +21,13 @@ def mend_lists(
             _spare_valueless_item(tokens, hunk, names)
             _keep_final_and(tokens, hunk, floor)
             _keep_preposition(tokens, hunk, floor, names)
+            _keep_article(tokens, hunk)
             comma = _comma_to_promote(tokens, hunk, names, triples)
             if comma is not None and comma > floor:
                 mended.append(Hunk(comma, comma + 1, ["and"], ["and"], hunk.confidence))
         mended.append(hunk)
+    if len(mended) == 1:
+        mended += _singular_verb(tokens, mended[0])
     return _without_lone_comma(tokens, mended)
 
 
@@ -74,9 +79,34 @@ def _keep_preposition(
         return
     place = next((at for at in range(hunk.first, hunk.last) if tokens[at] in names), hunk.first)
     chained = tokens[place + 1 : hunk.last] in ([","], ["in"]) and tokens[hunk.last] in names
-    copula = hunk.first > 0 and tokens[hunk.first - 1] in AUXILIARIES
-    if chained and copula and place > hunk.first and tokens[place - 1] in PREPOSITIONS:
+    opening = hunk.first == _sentence_start(tokens, hunk.first)
+    copula = (
+        "," in tokens[hunk.last + 1 : hunk.last + 2]
+        if opening
+        else tokens[hunk.first - 1] in AUXILIARIES
+    )
+    if chained and copula and place > hunk.first and tokens[place - 1] in ("in", "at", "from"):
         hunk.first = place
+
+
+def _keep_article(tokens: Sequence[str], hunk: Hunk) -> None:
+    """In "where[ A leads and the] king is", the article is the next word's."""
+    before = tokens[hunk.first - 1] if hunk.first else ""
+    if tokens[hunk.last - 1] == "the" and hunk.last - hunk.first > 1 and before not in ARTICLES:
+        hunk.last -= 1
+
+
+def _singular_verb(tokens: Sequence[str], hunk: Hunk) -> list[Hunk]:
+    """ "[A and ]B were" becomes "B was"."""
+    head = tokens[_sentence_start(tokens, hunk.first) : hunk.first]
+    if hunk.tokens or "and" not in tokens[hunk.first : hunk.last] or len(head) > 2:
+        return []
+    for at in range(hunk.last, min(len(tokens), hunk.last + 4)):
+        if tokens[at] in (",", "and") or any(map(may_be_verb, tokens[hunk.first : hunk.last])):
+            break
+        if (verb := _SINGULAR.get(tokens[at])) and (at > hunk.last or head):
+            return [Hunk(at, at + 1, [verb], [verb], hunk.confidence)]
+    return []
 
 
 def _comma_to_promote(

@@ -40,6 +40,8 @@ def plain_sentence(triple: Triple) -> list[str]:
             *(words[2:] if words[:2] == ["number", "of"] else words),
             ".",
         ]
+    if last == "ed":  # "sports offered"
+        return ["the", *words, "by", subject, "are" if first == "s" else "is", value, "."]
     return ["the", *words, "of", subject, "are" if last == "s" else "is", value, "."]
 
 

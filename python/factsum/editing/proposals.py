@@ -151,6 +151,7 @@ class Proposer:
             )
             sure = all(hunk.confidence >= _LEAST_SURE for hunk in hunks)
             whole = not verification.cuts_name(window.units, hunks)
+            whole = whole and not verification.strands_both(window.tokens, hunks)
             sound = small and sure and whole and self._removes(task, dropped, revised)
         else:
             small = len(dropped) <= _MOST_MENDED and not any(unit.mention for unit in dropped)
@@ -225,6 +226,8 @@ class Proposer:
         return (
             all(named.count(end) == 1 for end in triple[::2] if end not in tokens)
             and bool(named)
+            and not _repeats_head(triple, written)
+            and not verification.reverses_roles(written, triple)
             and (triple.predicate in self._phrasebook.phrasings or _spells_out(triple, written))
             and verification.names_subject(written, tokens, triple)
             and not any(word_of(token).key for token in foreign)
@@ -274,4 +277,12 @@ def _spells_out(triple: Triple, written: list[str]) -> bool:
     """An unknown predicate means only what its own words say, so all must be there, in order."""
     own = [word for word in triple.predicate if word not in FUNCTION_WORDS and word != "number"]
     links = PREPOSITIONS.intersection(written) - {"of", "in", "on", "with", *triple.predicate}
-    return [token for token in written if token in own] == own and not links
+    return (
+        [token for token in written if token in own] == own and not links and "where" not in written
+    )
+
+
+def _repeats_head(triple: Triple, written: list[str]) -> bool:
+    """As in "an engine in Honda K engine"."""
+    _, joined, head = triple.object.rpartition("_")
+    return bool(joined) and head.islower() and head in written and "is" not in written

@@ -38,6 +38,11 @@ def stumps(tokens: Sequence[str], names: Collection[str]) -> int:
         count += token in STOPS and not says
         verbal = token.isalpha() and token not in names and token not in _NOT_VERBS
         says = verbal or (says and token not in STOPS)
+    for at, token in enumerate(tokens):  # a clause of a name alone: "where the Brio."
+        rest = (
+            [t for t in tokens[at + 1 : at + 4] if t != "the"] if token in english.RELATIVES else []
+        )
+        count += len(rest) > 1 and rest[0] in names and rest[1] in STOPS
     return count + (bool(tokens) and tokens[-1] not in STOPS)
 
 
@@ -49,6 +54,11 @@ def loses_verb(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
         dropped = tokens[hunk.first : hunk.last]
         if not STOPS.isdisjoint(dropped):
             continue
+        start = next((at for at in range(hunk.first, 0, -1) if tokens[at - 1] in STOPS), 0)
+        head = tokens[start : hunk.first]
+        fronted = head[-2:-1] == [","] and english.is_verb_form(head[0], plural=True)
+        if fronted and tokens[hunk.last] in STOPS and not any(map(may_be_verb, head)):
+            return True  # "Born in A, B[ fought in C]."
         listed = dropped[0] == "," and any(map(may_be_verb, tokens[: hunk.first]))
         opens = english.AUXILIARIES.intersection(dropped[: 1 + (dropped[0] == ",")])
         if (
@@ -60,6 +70,30 @@ def loses_verb(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
     return False
 
 
+def strands_both(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
+    """Whether "both" or "two" is left with one thing, as in "[A and ]B are both cars"."""
+    for hunk in hunks:
+        near = [*tokens[max(0, hunk.first - 8) : hunk.first], *tokens[hunk.last : hunk.last + 8]]
+        dropped = tokens[hunk.first : hunk.last]
+        listed = "and" in (*dropped[:1], *dropped[-2:]) and not any(map(may_be_verb, dropped))
+        if listed and ("both" in near or "two" in near):
+            return True
+    return False
+
+
+def reverses_roles(written: Sequence[str], fact: Triple) -> bool:
+    """Whether the value is given the subject's role: "which is an ingredient in Rice"."""
+    at = written.index(fact.object) if fact.object in written else 0
+    before = written[max(0, at - 4) : at]
+    return (
+        len(before) == 4
+        and before[0] in ("is", "was", "are")
+        and before[1] in english.ARTICLES
+        and before[2] == fact.predicate[-1]
+        and before[3] in ("in", "of")
+    )
+
+
 def cuts_name(units: Sequence[Unit], hunks: Sequence[Hunk]) -> bool:
     """Whether part of a name goes, as in "the Cleveland[ City Council]"."""
 
@@ -69,7 +103,11 @@ def cuts_name(units: Sequence[Unit], hunks: Sequence[Hunk]) -> bool:
 
     for hunk in (hunk for hunk in hunks if hunk.first < hunk.last):
         tail = [unit.token for unit in units[max(hunk.first, hunk.last - 3) : hunk.last]]
-        linked = tail[1:] == ["of", "the"] and is_name(hunk.last - 3)
+        linked = (
+            is_name(hunk.last - 2)
+            if tail[-1] == "of"
+            else tail[1:] == ["of", "the"] and is_name(hunk.last - 3)
+        )
         if (is_name(hunk.first - 1) and is_name(hunk.first)) or (linked and is_name(hunk.last)):
             return True
     return False
@@ -82,8 +120,8 @@ def is_safe_place(
 
     Clauses that the network puts inside a sentence too often fail to fit what follows them.
     """
-    if hunk.last == len(tokens):
-        return True
+    if hunk.last == len(tokens) or not hunk.tokens:
+        return hunk.last == len(tokens)
     if all(token in (fact.object, "and", ",", "the") for token in hunk.tokens):
         siblings = {other.object for other in context if other[:2] == fact[:2]}
         beside = [*tokens[max(0, hunk.first - 1) : hunk.first], *tokens[hunk.last : hunk.last + 1]]
@@ -95,6 +133,8 @@ def is_safe_place(
     # After "which is managed by Brio", an "and" or an "in" would be read as about another subject.
     start = next((at for at in range(hunk.first, 0, -1) if tokens[at - 1] in STOPS), 0)
     plain = (english.RELATIVES | {","}).isdisjoint(tokens[start : hunk.first])
+    if hunk.tokens[:1] == ["and"] and hunk.tokens[1:2] in (["a"], ["an"]):
+        return plain and not {"has", "have", "had", "with"}.isdisjoint(tokens[start : hunk.first])
     return plain and hunk.tokens[0] in ("and", "with")
 
 

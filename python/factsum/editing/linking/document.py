@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from factsum.editing.english import TITLES
 from factsum.editing.linking.claims import Claim, Table
 from factsum.editing.linking.context import SURE, Context, Stretch
 from factsum.editing.linking.mentions import Mention, MentionFinder
@@ -85,6 +86,16 @@ class Document:
             return "it is in code or a table"
         if any(first <= start < last for first, last in self.quotations):
             return "it is in a quotation"
+        following = self.words[mention.last : mention.last + 4]
+        dotted = [word.text == "." for word in following] == [True, False, True, False]
+        if (
+            dotted
+            and mention.value is None
+            and following[1].capital
+            and following[1].key not in TITLES
+            and len(following[1].key) > 1
+        ):
+            return "it may be part of an abbreviation"  # "Acta Math. Hungar., which"
         if _NEGATED.search(before):
             return NEGATED
         return PAST if _PAST.search(before) else None
