@@ -86,7 +86,7 @@ class _Finder:
         """What the predicate is for other subjects, and the words of its class, such as colours."""
         predicate = claim.fact.predicate
         if predicate not in self._columns:
-            self._columns[predicate] = by_owner = {}
+            by_owner = self._columns.setdefault(predicate, {})
             for mention in self._find_column(claim):
                 for owner in self._document.context.owners(mention):
                     by_owner.setdefault(owner, []).append(mention)
