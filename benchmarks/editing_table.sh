@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Build WebEdit and RotoEdit in a folder, train the four models on each, and print the tables.
-# It takes about two and a half hours on one core. What is already there is not made again.
+# It takes about three hours on one core. What is already there is not made again.
 set -euo pipefail
 folder=${1:?usage: editing_table.sh FOLDER}
 
@@ -17,7 +17,9 @@ table() {
     models+=(--model "$data/$name")
   done
   factsum evaluate "$data/test.jsonl" "${models[@]}" --threads 1
-  factsum evaluate "$data/test.jsonl" --model "$data/facteditor" --backend torch --threads 1
+  awk 'NR % 20 == 0' "$data/test.jsonl" | sed -E 's/"group": "[a-z]*"/"group": ""/' >"$data/timed.jsonl"
+  factsum evaluate "$data/timed.jsonl" "${models[@]}" --threads 1
+  factsum evaluate "$data/timed.jsonl" --model "$data/facteditor" --backend torch --threads 1
 }
 
 table webedit webnlg_enriched_v1.6.tar.xz 30 3600
