@@ -146,7 +146,7 @@ def test_share_of_the_matrix_product_rate(note, models, size):
 def test_edit_batch(race, note):
     """Raw drafts that each lack a fact or have one too many."""
     editor, cases = factsum.Editor.load(threads=1), raw_cases()
-    drafts, tables, _ = zip(*cases["add"][::4], *cases["remove"][::4], strict=True)
+    drafts, tables, *_ = zip(*cases["add"][::4], *cases["remove"][::4], strict=True)
     model, inside = editor._decode._model, []
 
     class Timed:
