@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 import factsum
 from corpora import data_path
 from factsum.editing.data.corpora import read_corpus
-from factsum.editing.data.retrieval import retrieval_examples
+from factsum.editing.data.paper import paper_examples
 from factsum.editing.data.texts import fill_template
 from factsum.editing.units import flatten
 
@@ -17,7 +17,7 @@ from factsum.editing.units import flatten
 def sentences():
     """WebEdit's drafts and revisions, as they are read from a file."""
     texts = read_corpus(data_path("editing/webnlg_enriched_v1.6.tar.xz"))["valid"]
-    examples = retrieval_examples([*map(fill_template, texts)], 10, random.Random(0))
+    examples = paper_examples([*map(fill_template, texts)], 30, random.Random(0), set())
     return [[" ".join(flatten(side)).split() for side in (e.draft, e.revised)] for e in examples]
 
 
