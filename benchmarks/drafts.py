@@ -6,14 +6,14 @@ import re
 from typing import NamedTuple
 
 from corpora import data_path
-from factsum.editing.data.clauses import ClauseExamples
-from factsum.editing.data.corpora import read_corpus
-from factsum.editing.data.texts import link_text
-from factsum.editing.linking.entities import entity_of
+from factsum.checking.linking.entities import entity_of
 from factsum.editing.masking import mask
 from factsum.editing.units import flatten
 from factsum.editing.vocabulary import Vocabulary
-from factsum.io.model_folder import load_model
+from factsum.models.folder import load_model
+from factsum.training.editor.data.clauses import ClauseExamples
+from factsum.training.editor.data.corpora import read_corpus
+from factsum.training.editor.data.texts import link_text
 
 
 @functools.cache

@@ -6,7 +6,7 @@ import random
 from factsum.editing.masking import mask
 from factsum.editing.units import Triple
 from factsum.editing.vocabulary import Vocabulary
-from factsum.io.model_folder import load_model
+from factsum.models.folder import load_model
 
 CLAUSES = {
     "birth place": "was born in",

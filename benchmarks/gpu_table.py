@@ -14,9 +14,9 @@ import gpu_inputs
 from factsum import _gpu
 from factsum._arguments import thread_count
 from factsum.editing.decoding import NativeDecoder
-from factsum.editing.training.greedy import TorchDecoder
-from factsum.editing.training.network import Network
-from factsum.io.model_folder import load_model
+from factsum.models.folder import load_model
+from factsum.training.editor.greedy import TorchDecoder
+from factsum.training.editor.network import Network
 
 THREADS = thread_count(None)
 

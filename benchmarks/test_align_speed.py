@@ -7,10 +7,10 @@ from rapidfuzz.distance import LCSseq
 
 import factsum
 from corpora import data_path
-from factsum.editing.data.corpora import read_corpus
-from factsum.editing.data.paper import paper_examples
-from factsum.editing.data.texts import fill_template
 from factsum.editing.units import flatten
+from factsum.training.editor.data.corpora import read_corpus
+from factsum.training.editor.data.paper import paper_examples
+from factsum.training.editor.data.texts import fill_template
 
 
 @pytest.fixture(scope="module")

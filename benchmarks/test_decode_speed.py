@@ -7,10 +7,10 @@ import torch
 import factsum
 from drafts import encoded_drafts, raw_cases
 from factsum.editing.decoding import NativeDecoder
-from factsum.editing.training.greedy import TorchDecoder
-from factsum.editing.training.network import Network, Sizes
 from factsum.editing.vocabulary import Encoded
-from factsum.io.model_folder import load_model
+from factsum.models.folder import load_model
+from factsum.training.editor.greedy import TorchDecoder
+from factsum.training.editor.network import Network, Sizes
 
 
 def widened(tensors, sizes):

@@ -9,9 +9,9 @@ import factsum
 from drafts import encoded_drafts, holds, raw_cases
 from factsum import _core
 from factsum.editing.decoding import NativeDecoder
-from factsum.editing.training.greedy import TorchDecoder
-from factsum.editing.training.network import Network
-from factsum.io.model_folder import load_model
+from factsum.models.folder import load_model
+from factsum.training.editor.greedy import TorchDecoder
+from factsum.training.editor.network import Network
 
 LEFT_OUT = ("CelestialBody", "ComicsCharacter", "Monument")  # of the bundled model's training
 

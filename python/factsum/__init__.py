@@ -1,10 +1,10 @@
 """Summaries and edits that keep text true to its source."""
 
-from factsum.editing.checking import check
+from factsum.checking.checker import check
 from factsum.editing.editor import Editor, edit
-from factsum.editing.facts import Facts
-from factsum.editing.sources.files import read_facts
 from factsum.errors import FactsumError, FactsumWarning
+from factsum.facts.files import read_facts
+from factsum.facts.table import Facts
 from factsum.metrics.candidates import candidates, candidates_batch, oracle
 from factsum.metrics.edits import bleu, exact_match, fidelity, sari
 from factsum.metrics.rouge import rouge

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from factsum.editing.changes import Changes, apply_edits
+from factsum.checking.changes import Changes, apply_edits
+from factsum.checking.results import Edit, Finding, Revision
 from factsum.editing.editor import Editor
-from factsum.editing.facts import Facts
-from factsum.editing.results import Edit, Finding, Revision
 from factsum.editing.reviser import Options
 from factsum.errors import FactsumWarning
+from factsum.facts.table import Facts
 from factsum.summarization.limits import Limits
 from factsum.summarization.summarizer import Summarizer, Summary
 from factsum.text.sentences import split_sentences

@@ -8,7 +8,7 @@ import factsum
 from factsum import Action
 from factsum.editing.decoding import NativeDecoder
 from factsum.editing.vocabulary import Encoded
-from factsum.io.model_folder import load_model
+from factsum.models.folder import load_model
 
 pytestmark = pytest.mark.usefixtures("gpu")
 WORDS, WRITABLE = 50, 21

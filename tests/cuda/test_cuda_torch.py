@@ -20,8 +20,8 @@ def torch(gpu):
 
 
 def test_the_kernel_equals_the_torch_decoder(torch):
-    from factsum.editing.training.greedy import TorchDecoder
-    from factsum.editing.training.network import Network
+    from factsum.training.editor.greedy import TorchDecoder
+    from factsum.training.editor.network import Network
 
     tensors, batch = random_weights(19, 34, 21, 2), random_batch(300)
     with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
@@ -35,8 +35,8 @@ def test_matchsum_trains_and_predicts(torch, tmp_path):
     from encoders import keyed_corpus, tiny_encoder
     from factsum.summarization.corpus import read_usable
     from factsum.summarization.presets import Preset
-    from factsum.summarization.training import matchsum
     from factsum.training.loop import Run
+    from factsum.training.summarizer import matchsum
 
     data = [keyed_corpus(tmp_path / "data.jsonl", 64)]
     recipe = matchsum.Recipe(

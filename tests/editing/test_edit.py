@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import factsum
-from factsum.editing.changes import apply_edits
+from factsum.checking.changes import apply_edits
 
 LEEDS = ("Kestrel Labs", "headquarters", "Leeds")
 BASED = "Kestrel Labs is based in Leeds."

@@ -5,16 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from factsum.checking.changes import Changes, apply_edits
+from factsum.checking.linking.claims import Table
+from factsum.checking.linking.document import Document
+from factsum.checking.results import Edit
 from factsum.editing import verification
-from factsum.editing.changes import Changes, apply_edits
-from factsum.editing.facts import Facts
-from factsum.editing.linking.claims import Table
-from factsum.editing.linking.document import Document
 from factsum.editing.lists import mend_lists
 from factsum.editing.masking import END, NULL, mask
-from factsum.editing.results import Edit
 from factsum.editing.units import Triple, flatten, sentence_units
 from factsum.editing.unmasking import Hunk, Window
+from factsum.facts.table import Facts
 
 
 def revise(text, script, sentence=None):

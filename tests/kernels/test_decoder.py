@@ -7,10 +7,10 @@ import torch
 import factsum
 from factsum import Action
 from factsum.editing.decoding import NativeDecoder
-from factsum.editing.training.greedy import TorchDecoder
-from factsum.editing.training.loss import Lesson, negative_log_likelihood
-from factsum.editing.training.network import Network, Sizes
 from factsum.editing.vocabulary import Encoded
+from factsum.training.editor.greedy import TorchDecoder
+from factsum.training.editor.loss import Lesson, negative_log_likelihood
+from factsum.training.editor.network import Network, Sizes
 from factsum.training.loop import stored_tensors
 
 WORDS, WRITABLE = 50, 21

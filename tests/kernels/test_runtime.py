@@ -12,7 +12,7 @@ import pytest
 import factsum
 from factsum.editing.decoding import NativeDecoder
 from factsum.editing.vocabulary import Encoded
-from factsum.io.model_folder import load_model
+from factsum.models.folder import load_model
 
 _CHANCE = random.Random(0)
 TOKENS = [_CHANCE.choices([f"w{n}" for n in range(30)], k=40) for _ in range(2000)]

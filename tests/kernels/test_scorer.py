@@ -8,10 +8,10 @@ import torch
 import factsum
 from factsum import _core
 from factsum.summarization.corpus import Article
-from factsum.summarization.training.data import collate, make_examples
-from factsum.summarization.training.network import Network
 from factsum.text.words import fold
 from factsum.training.loop import stored_tensors
+from factsum.training.summarizer.data import collate, make_examples
+from factsum.training.summarizer.network import Network
 
 PIECES = [
     "[UNK]",

@@ -5,16 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
-from factsum.cli import corpus
+from factsum.checking import checker
+from factsum.checking.reports import KINDS, check_record
+from factsum.cli import corpus, job_kinds
 from factsum.cli.options import Encoding, Json, Overwrite, print_json
-from factsum.editing import checking
-from factsum.editing.reports import KINDS, check_record
+from factsum.documents.reading import BINARY, read_document
 from factsum.errors import InputError
-from factsum.io.documents import BINARY, read_document
 from factsum.io.files import PathLike, display_name, format_suffix, read_text
 from factsum.io.progress import printable, report
-from factsum.io.records import Reader
-from factsum.jobs import kinds
+from factsum.jobs.records import Reader
 from factsum.jobs.runner import run_job
 
 
@@ -44,7 +43,7 @@ def check(
         raise InputError(f"--fail-on takes missing, unsupported or stale, not {unknown.pop()!r}")
     if plan := corpus.plan_of(file, output, resume, overwrite, workers, scheduler):
         plan.check([file, facts])
-        reader, job = Reader(text_field, id_field, encoding, _read), kinds.Check()
+        reader, job = Reader(text_field, id_field, encoding, _read), job_kinds.Check()
         source, settings = corpus.fact_source(
             file, facts, reader, match_subjects, facts_field, subject_column
         )
@@ -56,7 +55,7 @@ def check(
         table = corpus.table_of(file, facts, encoding, subject_column)
         text = _read(file, encoding)
         result = check_record(
-            text, checking.check(text, corpus.facts_for(text, table, match_subjects))
+            text, checker.check(text, corpus.facts_for(text, table, match_subjects))
         )
         if as_json:
             print_json(result)

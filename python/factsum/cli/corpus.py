@@ -7,16 +7,16 @@ from typing import Annotated, Any
 
 import typer
 
-from factsum.editing.facts import Facts, facts_for_one_text
-from factsum.editing.sources.files import read_facts
+from factsum.documents import reading as documents
 from factsum.errors import FactsumWarning, InputError
-from factsum.io import documents
+from factsum.facts.files import read_facts
+from factsum.facts.table import Facts, facts_for_one_text
 from factsum.io.files import PathLike, display_name, format_suffix, read_text
-from factsum.io.model_folder import model_files
-from factsum.io.records import Reader, is_corpus
 from factsum.jobs.output import digest, digest_of
+from factsum.jobs.records import Reader, is_corpus
 from factsum.jobs.runner import Plan
 from factsum.jobs.sources import FactSource
+from factsum.models.folder import model_files
 
 
 def _option(*names: str, text: str, **more: Any) -> Any:

@@ -4,16 +4,16 @@ from typing import Annotated
 
 import typer
 
-from factsum.cli import corpus, pages, terminal
+from factsum.checking.reports import revision_record
+from factsum.cli import corpus, job_kinds
 from factsum.cli.options import Device, Encoding, Json, Model, Overwrite, Threads, print_json
+from factsum.cli.output import pages, terminal
 from factsum.editing.editor import Editor
-from factsum.editing.reports import revision_record
 from factsum.editing.reviser import Options
 from factsum.errors import InputError
 from factsum.io.files import check_outputs, display_name, rewrite_text
 from factsum.io.progress import report
-from factsum.io.records import Reader
-from factsum.jobs import kinds
+from factsum.jobs.records import Reader
 from factsum.jobs.runner import run_job
 
 
@@ -55,7 +55,7 @@ def edit(
         source, settings = corpus.fact_source(
             file, facts, reader, match_subjects, facts_field, subject_column
         )
-        job = kinds.Edit(model, options, device, plan.threads(threads))
+        job = job_kinds.Edit(model, options, device, plan.threads(threads))
         settings |= corpus.job_settings(job, reader, file) | corpus.model_settings(model, "editor")
         counts = run_job(
             job,

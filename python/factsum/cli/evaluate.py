@@ -23,8 +23,8 @@ from factsum.cli.options import (
 )
 from factsum.errors import InputError, require_torch
 from factsum.io.jsonl import read_records
-from factsum.io.model_folder import load_model
 from factsum.metrics.statistics import Resampling
+from factsum.models.folder import load_model
 from factsum.summarization import evaluation
 from factsum.summarization.corpus import read_usable
 from factsum.summarization.loading import open_extractor
@@ -127,8 +127,8 @@ def _holds_edits(corpus: str, encoding: str | None) -> bool:
 def _score_edits(
     corpus: str, names: list[str], backend: str, device: str, threads: int | None
 ) -> dict[str, Any]:
-    from factsum.editing.data.examples import read_examples
-    from factsum.editing.evaluation import open_model, score_rows
+    from factsum.training.editor.data.examples import read_examples
+    from factsum.training.editor.evaluation import open_model, score_rows
 
     count = thread_count(threads)
     stored = {name: load_model(name, "editor") for name in names}

@@ -6,7 +6,7 @@ import platform
 import factsum
 from factsum import _core, _gpu
 from factsum._arguments import thread_count
-from factsum.io.model_folder import bundled_models
+from factsum.models.folder import bundled_models
 
 
 def info() -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from factsum.cli import corpus
+from factsum.cli import corpus, job_kinds
 from factsum.cli.options import (
     Device,
     Encoding,
@@ -19,9 +19,8 @@ from factsum.cli.options import (
 from factsum.errors import InputError
 from factsum.io.index_files import with_index, write_index
 from factsum.io.jsonl import read_records
-from factsum.io.records import Reader, Record, key_for
-from factsum.jobs import kinds
 from factsum.jobs.output import digest
+from factsum.jobs.records import Reader, Record, key_for
 from factsum.jobs.runner import Plan, run_job
 
 _POOL = "\0pool"  # a field's name that no corpus has
@@ -70,7 +69,7 @@ def label(
     plan.check([*corpora, index], index_output)
     pool_field = "sent_id" if index else "ext_idx" if extractor == "stored" else None
     model = None if pool_field or extractor == "none" else extractor or "small"
-    job = kinds.Label(
+    job = job_kinds.Label(
         preset_of(preset, ext, sel), model, pool_field, top, device, plan.threads(threads)
     )
     settings = corpus.job_settings(job, reader, *corpora)

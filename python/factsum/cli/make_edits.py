@@ -31,7 +31,7 @@ def make_edits(
     seed: Seed = 0,
 ) -> None:
     """Build the editor's training data from pairs of facts and text."""
-    from factsum.editing.data import build
+    from factsum.training.editor.data import build
 
     statistics = build.make_edits(
         corpora,

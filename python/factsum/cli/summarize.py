@@ -6,16 +6,16 @@ from typing import Annotated, Any
 
 import typer
 
-from factsum.cli import corpus, pages, terminal
+from factsum.checking.reports import revision_record
+from factsum.cli import corpus, job_kinds
 from factsum.cli.options import Device, Encoding, Json, Model, Overwrite, Threads, print_json
+from factsum.cli.output import pages, terminal
 from factsum.corrected import Corrector
-from factsum.editing.reports import revision_record
+from factsum.documents.reading import read_document
 from factsum.editing.reviser import Options
 from factsum.errors import FactsumWarning, InputError
-from factsum.io.documents import read_document
 from factsum.io.files import check_outputs, display_name
-from factsum.io.records import Reader, Record
-from factsum.jobs import kinds
+from factsum.jobs.records import Reader, Record
 from factsum.jobs.runner import run_job
 from factsum.jobs.sources import text_of
 from factsum.summarization.limits import Limits
@@ -68,7 +68,7 @@ def summarize(
     if facts is None and (add or remove or match_subjects):
         raise InputError("--add, --remove and --match-subjects need --facts FILE")
     plan = corpus.plan_of(file, output, resume, overwrite, workers, scheduler)
-    job = kinds.Summarize(
+    job = job_kinds.Summarize(
         model,
         Limits(sentences, max_words, max_chars, ratio),
         _wishes(pin),

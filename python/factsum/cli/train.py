@@ -55,8 +55,8 @@ def summarizer(
 ) -> None:
     """Train the small summarizer on pairs of text and summary."""
     require_torch("training")
-    from factsum.summarization.training.task import train_summarizer
     from factsum.training.loop import Run
+    from factsum.training.summarizer.task import train_summarizer
 
     run = Run(output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume)
     train_summarizer(files, valid, run, init=init, vectors=vectors)
@@ -81,8 +81,8 @@ def head(
 ) -> None:
     """Fit a model like large: a head on a frozen encoder, over the small summarizer."""
     require_torch("training", "transformers")
-    from factsum.summarization.training.head import train_head
     from factsum.training.loop import Run
+    from factsum.training.summarizer.head import train_head
 
     run = Run(
         output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume, device
@@ -112,8 +112,8 @@ def extractor(
 ) -> None:
     """Train BertExt, a sentence extractor, on greedy-oracle labels."""
     require_torch("training", "transformers")
-    from factsum.summarization.training.matchsum import Recipe, train_extractor
     from factsum.training.loop import Run
+    from factsum.training.summarizer.matchsum import Recipe, train_extractor
 
     recipe = Recipe(files, valid, encoder, preset_of(preset, None, sel), window, dropout)
     schedule = (epochs, learning_rate, batch_size, seed)
@@ -151,8 +151,8 @@ def matcher(
 ) -> None:
     """Train MatchSum's Siamese matcher. Its folder gets a copy of the extractor."""
     require_torch("training", "transformers")
-    from factsum.summarization.training.matchsum import Recipe, train_matcher
     from factsum.training.loop import Run
+    from factsum.training.summarizer.matchsum import Recipe, train_matcher
 
     recipe = Recipe(files, valid, encoder, preset_of(preset, ext, sel), window, dropout)
     schedule = (epochs, learning_rate, batch_size, seed)
@@ -192,7 +192,7 @@ def editor(
 ) -> None:
     """Train FactEditor on editing examples."""
     require_torch("training")
-    from factsum.editing.training.command import PRESETS, train_editor
+    from factsum.training.editor.command import PRESETS, train_editor
     from factsum.training.loop import Run
 
     given = {"embedding": embedding, "buffer": buffer, "stream": stream}

@@ -12,7 +12,7 @@ from factsum import _core
 from factsum._gpu import kernels
 from factsum.editing.masking import Masked
 from factsum.editing.vocabulary import Encoded, Vocabulary
-from factsum.io.model_folder import Tensors
+from factsum.models.folder import Tensors
 from factsum.text.alignment import Action
 
 MAX_RUN = 40  # Gen steps in a row

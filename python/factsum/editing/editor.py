@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from factsum._arguments import as_strings, as_tuple, gpu_number, require_length, thread_count
+from factsum.checking.linking.document import LONGEST_DRAFT
+from factsum.checking.results import Revision
 from factsum.editing.decoding import Step
-from factsum.editing.facts import facts_for_one_text
-from factsum.editing.linking.document import LONGEST_DRAFT
 from factsum.editing.loading import open_decoder
-from factsum.editing.results import Revision
 from factsum.editing.reviser import Options, Reviser
 from factsum.errors import DeviceError, InputError, ModelError, require_torch
+from factsum.facts.table import facts_for_one_text
 from factsum.io.files import PathLike
-from factsum.io.model_folder import StoredModel, bundled_models, load_model
+from factsum.models.folder import StoredModel, bundled_models, load_model
 
 _CHUNK = 48  # drafts a thread, linked and decoded together; more only burden the garbage collector
 _GPU_CHUNK = 1024

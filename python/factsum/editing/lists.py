@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from factsum.editing.english import ARTICLES, AUXILIARIES, PREPOSITIONS
 from factsum.editing.masking import shape_of
 from factsum.editing.units import STOPS, Triple
 from factsum.editing.unmasking import Hunk
+from factsum.text.english import ARTICLES, AUXILIARIES, PREPOSITIONS
 
 _SINGULAR = {"are": "is", "were": "was", "have": "has"}
 

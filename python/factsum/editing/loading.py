@@ -5,7 +5,7 @@ from factsum.editing.decoding import Decoder, NativeDecoder
 from factsum.editing.proposals import Phrasebook
 from factsum.editing.vocabulary import Vocabulary
 from factsum.errors import ModelError
-from factsum.io.model_folder import StoredModel
+from factsum.models.folder import StoredModel
 
 
 def open_decoder(
@@ -31,8 +31,8 @@ def open_decoder(
         )
     if backend == "native":
         return phrasebook, native
-    from factsum.editing.training.greedy import TorchDecoder
-    from factsum.editing.training.network import Network
     from factsum.training.devices import torch_device
+    from factsum.training.editor.greedy import TorchDecoder
+    from factsum.training.editor.network import Network
 
     return phrasebook, TorchDecoder(Network.from_tensors(stored.tensors).to(torch_device(device)))

@@ -14,10 +14,10 @@ A slot tells what linking found. These names are part of the model format:
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from factsum.editing.english import FUNCTION_WORDS, IRREGULAR_PARTICIPLES
-from factsum.editing.linking.entities import VALUE_KINDS, entity_of
-from factsum.editing.linking.quantities import Quantity
+from factsum.checking.linking.entities import VALUE_KINDS, entity_of
 from factsum.editing.units import ROOT, Triple
+from factsum.text.english import FUNCTION_WORDS, IRREGULAR_PARTICIPLES
+from factsum.values.quantities import Quantity
 
 END, NULL = "<end>", "<null>"
 SHAPES = ("word", "ed", "ing", "s", "capital", "digit", "mark")

@@ -3,10 +3,10 @@
 import random
 import re
 
-from factsum.editing import english
-from factsum.editing.linking.entities import entity_of
+from factsum.checking.linking.entities import entity_of
 from factsum.editing.masking import shape_of
 from factsum.editing.units import Triple
+from factsum.text import english
 
 _ADJECTIVE = re.compile(
     r"(?:friendly|safe|proof|free|less|[ai]ble|ant|ive|ic|ed|ous|al|ian|vegan|stock|open|print)$"

@@ -5,18 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from factsum.checking.linking.claims import Claim
+from factsum.checking.linking.document import Document
+from factsum.checking.linking.entities import predicate_of
+from factsum.checking.linking.mentions import Mention
+from factsum.checking.results import Edit
 from factsum.editing import verification
 from factsum.editing.decoding import Step, written_token
-from factsum.editing.english import ARTICLES, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS
-from factsum.editing.linking.claims import Claim
-from factsum.editing.linking.document import Document
-from factsum.editing.linking.entities import predicate_of
-from factsum.editing.linking.mentions import Mention
-from factsum.editing.linking.tokens import word_of
 from factsum.editing.lists import mend_lists
 from factsum.editing.masking import Masked, blurred, mask
 from factsum.editing.phrasing import plain_sentence, yes_or_no_sentence
-from factsum.editing.results import Edit
 from factsum.editing.spelling import spelled
 from factsum.editing.units import (
     Triple,
@@ -31,7 +29,9 @@ from factsum.editing.units import (
 from factsum.editing.unmasking import Hunk, Window
 from factsum.editing.vocabulary import UNWRITABLE, Vocabulary
 from factsum.text.alignment import Action
+from factsum.text.english import ARTICLES, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS
 from factsum.text.layout import Kind
+from factsum.text.tokens import word_of
 
 _CROWDED = 24  # tokens, from which a sentence takes no further clause
 _LEAST_SURE = 0.56  # removals with a less likely step are wrong more often than not

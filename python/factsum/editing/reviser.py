@@ -8,20 +8,20 @@ import warnings
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
-from factsum.editing import english
-from factsum.editing.changes import Changes, apply_edits
+from factsum.checking.changes import Changes, apply_edits
+from factsum.checking.linking.claims import Claim, Table
+from factsum.checking.linking.document import PAST, Document
+from factsum.checking.linking.mentions import Mention
+from factsum.checking.linking.stale import find_stale
+from factsum.checking.results import Edit, Finding, Revision
 from factsum.editing.decoding import Step
-from factsum.editing.facts import Facts
-from factsum.editing.linking.claims import Claim, Table
-from factsum.editing.linking.document import PAST, Document
-from factsum.editing.linking.mentions import Mention
-from factsum.editing.linking.stale import find_stale
 from factsum.editing.masking import Masked
 from factsum.editing.proposals import Phrasebook, Proposer
-from factsum.editing.results import Edit, Finding, Revision
 from factsum.editing.unmasking import replacement
 from factsum.editing.verification import keeps_promise
 from factsum.errors import FactsumWarning
+from factsum.facts.table import Facts
+from factsum.text import english
 from factsum.text.layout import Kind, is_finished
 
 Decoding = Generator[list[Masked], list[list[Step]], None]

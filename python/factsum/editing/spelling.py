@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from factsum.editing import english
-from factsum.editing.linking.dates import Date
-from factsum.editing.linking.document import Document
-from factsum.editing.linking.entities import Entity
+from factsum.checking.linking.document import Document
+from factsum.checking.linking.entities import Entity
 from factsum.editing.unmasking import Hunk
+from factsum.text import english
+from factsum.values.dates import Date
 
 _BARE = english.FUNCTION_WORDS - english.ARTICLES - english.POSSESSIVES - {"'s"}
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from factsum.editing.english import POSSESSIVES, PRONOUNS
-from factsum.editing.linking.claims import Claim
-from factsum.editing.linking.document import Document
-from factsum.editing.linking.mentions import Mention
+from factsum.checking.linking.claims import Claim
+from factsum.checking.linking.document import Document
+from factsum.checking.linking.mentions import Mention
+from factsum.text.english import POSSESSIVES, PRONOUNS
 
 Item = TypeVar("Item")
 

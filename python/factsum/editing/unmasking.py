@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from factsum.editing.english import FUNCTION_WORDS, PREPOSITIONS, indefinite_article, takes_the
-from factsum.editing.facts import Fact
-from factsum.editing.results import Edit, Operation
+from factsum.checking.results import Edit, Operation
 from factsum.editing.units import STOPS, Unit
+from factsum.facts.table import Fact
+from factsum.text.english import FUNCTION_WORDS, PREPOSITIONS, indefinite_article, takes_the
 from factsum.text.layout import LIST_MARKER, is_finished
 
 _CLINGS_LEFT = re.compile(r"[.,;:!?)%]$|['’]s?$|-$|/$")

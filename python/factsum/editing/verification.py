@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from factsum.editing import english
-from factsum.editing.linking.document import Document
-from factsum.editing.linking.entities import predicate_of
-from factsum.editing.linking.tokens import word_of
+from factsum.checking.linking.document import Document
+from factsum.checking.linking.entities import predicate_of
+from factsum.checking.results import Edit
 from factsum.editing.lists import may_be_verb
-from factsum.editing.results import Edit
 from factsum.editing.units import STOPS, Triple, Unit
 from factsum.editing.unmasking import Hunk
+from factsum.text import english
+from factsum.text.tokens import word_of
 
 _NEEDS_MORE = (
     english.ARTICLES

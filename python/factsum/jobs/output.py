@@ -14,7 +14,7 @@ from typing import Any
 from factsum.errors import InputError
 from factsum.io.files import PathLike, read_text, writing
 from factsum.io.jsonl import json_line, parse_json
-from factsum.io.records import folder_files
+from factsum.jobs.records import folder_files
 
 FORMAT_VERSION = 1
 _BLOCK = 1 << 20

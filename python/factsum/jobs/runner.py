@@ -13,9 +13,9 @@ from factsum._arguments import thread_count
 from factsum.errors import InputError
 from factsum.io.files import check_outputs
 from factsum.io.progress import is_terminal, report, track
-from factsum.io.records import Record, key_for
 from factsum.jobs.executors import outcomes
 from factsum.jobs.output import Output
+from factsum.jobs.records import Record, key_for
 from factsum.jobs.work import Item, Job
 
 _CHUNK = 128  # records

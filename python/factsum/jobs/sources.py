@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from factsum.editing.facts import Fact, Facts, facts_for_one_text
-from factsum.editing.sources.objects import facts_in, item_facts
-from factsum.editing.subjects import Columns
 from factsum.errors import InputError
+from factsum.facts.objects import facts_in, item_facts
+from factsum.facts.subjects import Columns
+from factsum.facts.table import Fact, Facts, facts_for_one_text
 from factsum.io.jsonl import text_field
-from factsum.io.records import Reader, Record, key_for
+from factsum.jobs.records import Reader, Record, key_for
 
 _SAMPLED_ROWS = 2000  # from which a wide table's columns are learnt
 

@@ -3,7 +3,7 @@
 from factsum._arguments import require_cpu
 from factsum.errors import DeviceError, InputError, ModelError, require_torch
 from factsum.io.files import PathLike
-from factsum.io.model_folder import StoredModel, holds_plain_encoder, load_model
+from factsum.models.folder import StoredModel, holds_plain_encoder, load_model
 from factsum.summarization.overlap import OverlapModel
 from factsum.summarization.stages import Model
 
@@ -15,7 +15,7 @@ def open_model(model: PathLike, device: str, threads: int | None, *, strict: boo
     """
     if holds_plain_encoder(model, "summarizer"):
         require_torch(f"the encoder {model}", "transformers")
-        from factsum.summarization.transformer.siamese import untrained_matcher
+        from factsum.training.transformer.siamese import untrained_matcher
 
         opened: Model = untrained_matcher(
             model, OverlapModel(load_model("small", "summarizer")), device
@@ -48,9 +48,9 @@ def build_model(stored: StoredModel, device: str) -> Model:
     if architecture not in ("bertext", "siamese", "frozen-overlap"):
         raise ModelError(f"unknown summarizer architecture {architecture!r}; upgrade factsum")
     require_torch(f"a {architecture} model", "transformers")
-    from factsum.summarization.transformer.bertext import BertExt
-    from factsum.summarization.transformer.frozen import FrozenOverlap
-    from factsum.summarization.transformer.siamese import Siamese
+    from factsum.training.transformer.bertext import BertExt
+    from factsum.training.transformer.frozen import FrozenOverlap
+    from factsum.training.transformer.siamese import Siamese
 
     if architecture == "bertext":
         return BertExt.from_stored(stored, device)

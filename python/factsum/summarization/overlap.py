@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from factsum import _core
-from factsum.io.model_folder import StoredModel
+from factsum.models.folder import StoredModel
 from factsum.summarization.limits import Limits
 from factsum.summarization.pruning import prune
 from factsum.summarization.source import Source

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from factsum._arguments import as_tuple, gpu_number, thread_count
 from factsum.errors import FactsumWarning
 from factsum.io.files import PathLike
-from factsum.io.model_folder import bundled_models
+from factsum.models.folder import bundled_models
 from factsum.summarization.limits import Limits
 from factsum.summarization.loading import open_model
 from factsum.summarization.source import Source

@@ -11,8 +11,8 @@ from typing import Any, Protocol
 import torch
 
 from factsum.errors import FactsumError, InputError
-from factsum.io.model_folder import StoredModel, Tensors
 from factsum.io.progress import report, track
+from factsum.models.folder import StoredModel, Tensors
 from factsum.training import checkpoint, ranks
 from factsum.training.devices import torch_device
 

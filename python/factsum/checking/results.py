@@ -1,0 +1,56 @@
+"""What the editor returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from factsum.facts.table import Fact
+
+Operation = Literal["add", "remove", "update"]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """`new` replaces `old`, which is `draft[start:end]`."""
+
+    op: Operation
+    start: int
+    end: int
+    old: str
+    new: str
+    fact: Fact | None  # a removal has none
+    confidence: float | None  # the network's least sure step; an update uses no network
+    fallback: bool = False  # a plain sentence by rule, where the network found no sound phrasing
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A value in the draft, or a fact that it lacks, which has no place (`start` is None)."""
+
+    kind: Literal["supported", "missing", "stale", "unsupported"]
+    start: int | None
+    end: int | None
+    text: str
+    fact: Fact | None
+    reason: str
+    expected: str | None = None  # for a stale value, the right one in the draft's style
+
+
+@dataclass(frozen=True)
+class Revision:
+    text: str
+    edits: list[Edit]  # in order and apart; applying them to the draft gives `text`
+    unresolved: list[Finding]  # left alone
+
+
+@dataclass(frozen=True)
+class Check:
+    """Each list is in the text's order; `missing` is in the facts'."""
+
+    supported: list[Finding]
+    missing: list[Finding]
+    stale: list[Finding]
+    unsupported: list[Finding]
+
+    @property
+    def ok(self) -> bool:
+        return not self.stale

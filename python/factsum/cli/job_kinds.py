@@ -1,0 +1,129 @@
+"""The four jobs. Each holds only settings, and loads its model where it runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from factsum._arguments import thread_count
+from factsum._gpu import kernels
+from factsum.checking.checker import check
+from factsum.checking.reports import check_record, revision_record
+from factsum.corrected import Corrector
+from factsum.editing.editor import Editor
+from factsum.editing.reviser import Options
+from factsum.jobs.work import Item, Process
+from factsum.summarization.corpus import Article
+from factsum.summarization.labelling import Labeller
+from factsum.summarization.limits import Limits
+from factsum.summarization.loading import open_extractor
+from factsum.summarization.presets import Preset
+from factsum.summarization.summarizer import Summarizer
+
+Fields = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Summarize:
+    """A payload is a text, and its facts or None."""
+
+    model: str
+    limits: Limits
+    pin: tuple[int | str, ...]
+    exclude: tuple[int | str, ...]
+    language: str
+    corrections: Options | None
+    device: str
+    threads: int | None
+
+    def options(self) -> dict[str, Any]:
+        return vars(self.limits) | {
+            "pin": self.pin,
+            "exclude": self.exclude,
+            "language": self.language,
+        }
+
+    def open(self) -> Process:
+        summarizer = Summarizer.load(self.model, device=self.device, threads=self.threads)
+        corrector = self.corrections and Corrector(
+            summarizer, self.options(), self.corrections, self.threads
+        )
+
+        def process(items: Sequence[Item]) -> Fields:
+            summaries = summarizer.summarize_batch([i.payload[0] for i in items], **self.options())
+            results = []
+            for item, summary in zip(items, summaries, strict=True):
+                corrected: dict[str, Any] = {}
+                if corrector:
+                    summary, revision = corrector.correct(summary, *item.payload)
+                    corrected = revision_record(revision)
+                    corrected["summary"] = corrected.pop("text")
+                sentences = [sentence.text for sentence in summary.sentences]
+                fields = {
+                    "summary": summary.text,
+                    "sentences": sentences,
+                    "indices": summary.indices,
+                }
+                results.append({"id": item.id, **fields, **corrected})
+            return results
+
+        return process
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A payload is a draft and its facts."""
+
+    model: str
+    options: Options
+    device: str
+    threads: int | None
+
+    def open(self) -> Process:
+        editor = Editor.load(self.model, device=self.device, threads=self.threads)
+
+        def process(items: Sequence[Item]) -> Fields:
+            drafts, tables = zip(*(item.payload for item in items), strict=True)
+            revisions = editor.edit_batch(drafts, tables, **vars(self.options))
+            pairs = zip(items, revisions, strict=True)
+            return [{"id": item.id, **revision_record(revision)} for item, revision in pairs]
+
+        return process
+
+
+@dataclass(frozen=True)
+class Check:
+    """A payload is a text and its facts."""
+
+    def open(self) -> Process:
+        return lambda items: [
+            {"id": item.id, **check_record(item.payload[0], check(*item.payload))} for item in items
+        ]
+
+
+@dataclass(frozen=True)
+class Label:
+    """A payload is a whole record, and the pruned sentences that it came with."""
+
+    preset: Preset
+    extractor: str | None  # None if the pools are given, or there is no pruning
+    pool_field: str | None  # what the given pools are called
+    top: int | None
+    device: str
+    threads: int | None
+
+    def open(self) -> Process:
+        kernels(self.device)
+        model = (
+            open_extractor(self.extractor, self.device, self.threads) if self.extractor else None
+        )
+        labeller = Labeller(self.preset, model, thread_count(self.threads), self.device, self.top)
+
+        def process(items: Sequence[Item]) -> Fields:
+            articles = [Article.of(item.place, item.payload[0]) for item in items]
+            if (field := self.pool_field) is None:
+                return labeller.records(articles, labeller.pools(articles))
+            given = zip(articles, (item.payload[1] for item in items), strict=True)
+            pools = [article.numbers(field, pool)[: self.preset.ext] for article, pool in given]
+            return labeller.records(articles, pools)
+
+        return process

@@ -1,0 +1,1 @@
+"""Printers: the terminal, and HTML pages."""

@@ -1,0 +1,77 @@
+"""Results on a terminal, or redirected."""
+
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Mapping
+
+from factsum.checking.reports import Lines
+from factsum.checking.results import Revision
+from factsum.io.progress import printable
+from factsum.text.alignment import Action, align
+
+_COLOURS = {Action.DROP: "\x1b[31;9m{}\x1b[0m", Action.GEN: "\x1b[32;4m{}\x1b[0m"}
+
+
+def print_text(text: str) -> None:
+    """Redirected, every byte is kept. A terminal gets no control characters."""
+    if sys.stdout.isatty():
+        text = printable(text) + "\n" * (not text.endswith("\n"))
+    print(text, end="", flush=True)
+
+
+def print_diff(draft: str, revision: Revision) -> None:
+    """In colour, word by word, on a terminal; else as [-old-]{+new+}."""
+    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    pieces, at = [], 0
+    for edit in revision.edits:
+        pieces.append(printable(draft[at : edit.start]) if coloured else draft[at : edit.start])
+        if coloured:
+            pieces.append(_coloured(printable(edit.old), printable(edit.new)))
+        else:
+            pieces += [edit.old and f"[-{edit.old}-]", edit.new and f"{{+{edit.new}+}}"]
+        at = edit.end
+    if coloured:
+        print("".join(pieces) + printable(draft[at:]).removesuffix("\n"), flush=True)
+    else:
+        print_text("".join(pieces) + draft[at:])
+
+
+def _coloured(old: str, new: str) -> str:
+    sides = [re.findall(r"\s*\S+|\s+", side) for side in (old, new)]
+    before, after = map(iter, sides)
+    pieces, dropped, written = [], "", ""
+    for action in [*align(*sides), Action.KEEP]:
+        if action is Action.DROP:
+            dropped += next(before)
+        elif action is Action.GEN:
+            written += next(after)
+        else:
+            changes = ((Action.DROP, dropped), (Action.GEN, written))
+            pieces += [_COLOURS[kind].format(words) for kind, words in changes if words]
+            pieces.append(next(before, "") and next(after))
+            dropped = written = ""
+    return "".join(pieces)
+
+
+def edit_counts(counts: Mapping[str, int]) -> str:
+    return f"{counts['add']:,} added, {counts['remove']:,} removed, {counts['update']:,} updated"
+
+
+def report_revision(draft: str, revision: Revision, removal_hint: bool = True) -> None:
+    counts, places = Counter[str](edit.op for edit in revision.edits), Lines(draft)
+    lines = [f"{edit_counts(counts)}, {len(revision.unresolved)} left alone"]
+    for fact in (edit.fact for edit in revision.edits if edit.fallback):
+        lines.append(f"  added as a plain fallback sentence: {' | '.join(fact or ())}")
+    for finding in revision.unresolved:
+        if finding.start is None:
+            what = " | ".join(finding.fact or ())
+        else:
+            what = f"{finding.text!r} on line {places.position(finding.start)[0]}"
+        lines.append(f"  {finding.kind}: {what}: {finding.reason}")
+    if counts["remove"] and removal_hint:
+        lines.append(
+            "Values that no fact holds were removed. If the table is partial, pass --no-remove."
+        )
+    print(printable("\n".join(lines)), file=sys.stderr)

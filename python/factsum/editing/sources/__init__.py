@@ -1,1 +1,0 @@
-"""Where facts come from: files and Python objects."""

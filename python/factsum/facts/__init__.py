@@ -1,0 +1,1 @@
+"""The table of facts, and a file for each source of one."""

@@ -1,0 +1,127 @@
+"""A corpus as a stream of records: a folder, JSONL, JSON, CSV, TSV, xlsx or Parquet."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from factsum.documents import reading as documents
+from factsum.errors import InputError
+from factsum.io.files import PathLike, display_name, format_suffix, read_text
+from factsum.io.jsonl import parse_json, records_in
+from factsum.io.lines import read_lines
+from factsum.io.tables import Csv, Row, parquet_records, sheets
+
+TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
+SUFFIXES = (".jsonl", ".ndjson", ".json", *TABLES)
+_LONGEST_TITLE = 20  # rows above a header
+
+
+class Record(NamedTuple):
+    place: str  # its file and line, for messages
+    fields: dict[str, Any]
+    error: str | None = None  # why it cannot be read; `fields` then has its id at most
+
+
+def is_corpus(path: PathLike) -> bool:
+    return format_suffix(path) in SUFFIXES or (path != "-" and Path(path).is_dir())
+
+
+def folder_files(folder: PathLike) -> Iterator[Path]:
+    """The documents under a folder, in the order of their paths. Hidden ones are passed over."""
+    try:
+        children = sorted(path.name for path in Path(folder).iterdir() if path.name[0] != ".")
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}") from None
+    for child in (Path(folder, name) for name in children):
+        if child.is_dir() and not child.is_symlink():
+            yield from folder_files(child)
+        elif format_suffix(child) in documents.SUFFIXES:
+            yield child
+
+
+@dataclass(frozen=True)
+class Reader:
+    text_field: str = "text"
+    id_field: str = "id"
+    encoding: str | None = None
+    read_file: Callable[[PathLike, str | None], str] = documents.read_document  # of a folder
+
+    def records(self, path: PathLike) -> Iterator[Record]:
+        suffix, name = format_suffix(path), display_name(path)
+        if path != "-" and Path(path).is_dir():
+            yield from self._folder(Path(path))
+        elif suffix == ".parquet":
+            rows = enumerate(parquet_records(path, name), 1)
+            yield from (Record(f"{name}, row {number}", row) for number, row in rows)
+        elif suffix == ".xlsx":
+            for place, cells in sheets(path, name):
+                yield from self._rows(cells, place, str)
+        elif suffix in (".csv", ".tsv"):
+            table = Csv(read_lines(path, self.encoding), name)
+            yield from self._rows(table.rows(), name, table.plain)
+        elif suffix == ".json":
+            listed = records_in(read_text(path, self.encoding), name)
+            yield from itertools.starmap(Record, listed)
+        else:
+            for number, line in enumerate(read_lines(path, self.encoding), 1):
+                if line.strip():
+                    yield _parsed(line, name, number)
+
+    def _folder(self, folder: Path) -> Iterator[Record]:
+        for file in folder_files(folder):
+            fields = {self.id_field: file.relative_to(folder).as_posix()}
+            try:
+                text = self.read_file(file, self.encoding)
+            except InputError as error:
+                yield Record(str(file), fields, str(error))
+            else:
+                yield Record(str(file), fields | {self.text_field: text})
+
+    def _rows(
+        self, rows: Iterable[Row], name: str, plain: Callable[[str], str]
+    ) -> Iterator[Record]:
+        """The header is the first row that names the text's column."""
+        rest, wanted, first = iter(rows), self.text_field.casefold(), None
+        for _, header in itertools.islice(rest, _LONGEST_TITLE):
+            if wanted in map(str.casefold, header):
+                break
+            first = header if first is None or sum(map(bool, first)) < 2 else first
+        else:
+            if first is None:
+                return
+            raise InputError(
+                f"{name}: no column is called {self.text_field!r}; name one of "
+                f"{', '.join(filter(None, first)):.200} with --text-field"
+            )
+        as_written = (wanted, self.id_field.casefold())
+        for number, row in rest:
+            place, fields = f"{name}, line {number}", dict[str, Any]()
+            for key, cell in itertools.zip_longest(header, row[: len(header)], fillvalue=""):
+                value = cell if key.casefold() in as_written else plain(cell)
+                fields[key] = [fields[key], value] if key in fields else value
+            fields.pop("", None)
+            if any(row[len(header) :]):
+                cause = f"expected {len(header)} columns, found {len(row)}; check its quotes"
+                yield Record(place, fields, f"{place}: {cause}")
+            elif row != header:
+                yield Record(place, fields)
+
+
+def _parsed(line: str, name: str, number: int) -> Record:
+    place = f"{name}, line {number}"
+    try:
+        fields = parse_json(line.rstrip("\r\n"), name, number)
+    except InputError as error:
+        return Record(place, {}, str(error))
+    if isinstance(fields, dict):
+        return Record(place, fields)
+    return Record(place, {}, f"{place}: expected a JSON object")
+
+
+def key_for(fields: dict[str, Any], name: str) -> str:
+    """The record's own spelling of a field's name, which may differ in case."""
+    if name in fields:
+        return name
+    return next((key for key in fields if key.casefold() == name.casefold()), name)

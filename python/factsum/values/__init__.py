@@ -1,0 +1,1 @@
+"""Numbers, quantities, dates and other typed values: parse, compare and respell them."""
