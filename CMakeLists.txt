@@ -75,8 +75,8 @@ find_package(pybind11 CONFIG REQUIRED)
 add_library(factsum_convert STATIC csrc/bindings/convert.cpp csrc/bindings/interner.cpp)
 target_link_libraries(factsum_convert PUBLIC factsum_core pybind11::module)
 pybind11_add_module(_core NO_EXTRAS csrc/bindings/module.cpp csrc/bindings/align.cpp
-                    csrc/bindings/editor.cpp csrc/bindings/linking.cpp csrc/bindings/rouge.cpp
-                    csrc/bindings/scorer.cpp)
+                    csrc/bindings/editor.cpp csrc/bindings/encoder.cpp csrc/bindings/linking.cpp
+                    csrc/bindings/rouge.cpp csrc/bindings/scorer.cpp)
 target_link_libraries(_core PRIVATE factsum_convert)
 install(TARGETS _core DESTINATION factsum)
 

@@ -60,11 +60,18 @@ std::vector<CodePoints> Texts::code_points(py::handle texts) {
 }
 
 Tensors::Tensors(const py::dict& arrays) {
-  for (const auto& [name, value] : arrays) {
-    const auto array = value.cast<py::array_t<float, py::array::c_style | py::array::forcecast>>();
+  const auto add = [&](py::handle name, const auto& array) {
     weights_.add(name.cast<std::string>(), array.data(),
                  {array.shape(), array.shape() + array.ndim()});
-    owners_.push_back(array);
+    owners_[name] = array;
+  };
+  constexpr int kDense = py::array::c_style | py::array::forcecast;
+  for (const auto& [name, value] : arrays) {
+    if (py::isinstance<py::array_t<std::int8_t>>(value)) {
+      add(name, value.cast<py::array_t<std::int8_t, kDense>>());
+    } else {
+      add(name, value.cast<py::array_t<float, kDense>>());
+    }
   }
 }
 

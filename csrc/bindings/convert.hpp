@@ -21,6 +21,7 @@ namespace py = pybind11;
 void bind_align(py::module_& module);
 void bind_rouge(py::module_& module);
 void bind_editor(py::module_& module);
+void bind_encoder(py::module_& module);
 void bind_linking(py::module_& module);
 void bind_scorer(py::module_& module);
 
@@ -52,6 +53,12 @@ inline std::int32_t as_int(PyObject* item) {
   return value;
 }
 
+inline void push_ids(py::handle ids, Ragged<std::int32_t>& rows) {
+  const py::object items = as_sequence(ids);
+  for (PyObject* item : items_of(items)) rows.values.push_back(as_int(item));
+  rows.end_row();
+}
+
 // UTF-8 views of Python strings. It keeps them alive, whatever other threads do to their lists.
 class Texts {
  public:
@@ -63,14 +70,17 @@ class Texts {
   std::vector<py::object> owners_;
 };
 
-// A model's tensors from a dict of arrays.
+// A model's tensors from a dict of arrays. Those that are not int8 are read as float32.
 class Tensors {
  public:
   explicit Tensors(const py::dict& arrays);
   const nn::Weights& weights() const { return weights_; }
 
+  // What keeps a tensor's data alive, or None if there is no such tensor.
+  py::object owner(const std::string& name) const { return owners_.attr("get")(name); }
+
  private:
-  std::vector<py::object> owners_;
+  py::dict owners_;
   nn::Weights weights_;
 };
 

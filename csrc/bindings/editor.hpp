@@ -6,12 +6,6 @@
 
 namespace factsum::bindings {
 
-inline void push_ids(py::handle ids, Ragged<std::int32_t>& rows) {
-  const py::object items = as_sequence(ids);
-  for (PyObject* item : items_of(items)) rows.values.push_back(as_int(item));
-  rows.end_row();
-}
-
 // Returns a row of four 32-bit fields for each step, and each draft's offset.
 template <class Model>
 py::tuple decode_batch(const Model& model, py::handle drafts, py::handle memories,

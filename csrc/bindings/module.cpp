@@ -12,6 +12,7 @@ PYBIND11_MODULE(_core, module) {
   bindings::bind_align(module);
   bindings::bind_rouge(module);
   bindings::bind_editor(module);
+  bindings::bind_encoder(module);
   bindings::bind_linking(module);
   bindings::bind_scorer(module);
 }

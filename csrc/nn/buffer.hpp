@@ -26,6 +26,10 @@ struct LineAllocator {
 template <class T>
 using Buffer = std::vector<T, LineAllocator<T>>;
 
+// A stride for rows of `columns` floats. An odd number of cache lines spreads a column over all the
+// cache's sets.
+constexpr std::size_t spread(std::size_t columns) { return ((columns + 15) / 16 | 1) * 16; }
+
 // A row-major matrix. reshape() leaves the contents unspecified.
 class Matrix {
  public:

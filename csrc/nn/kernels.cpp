@@ -166,10 +166,52 @@ void lstm_cell(const float* gates, float* cell, float* hidden, size_t n) {
   }
 }
 
+void gelu_in_place(float* y, size_t n) {
+  size_t i = 0;
+  for (; i + kLanes <= n; i += kLanes) store(y + i, gelu(load(y + i)));
+  if (i < n) store(y + i, gelu(load(y + i, n - i)), n - i);
+}
+
+void add_and_norm(float* y, const float* x, const float* gain, const float* bias, float epsilon,
+                  size_t n) {
+  Floats total{}, squares{};
+  for (size_t i = 0; i < n; i += kLanes) {
+    const Floats value = load(y + i, n - i) + load(x + i, n - i);
+    total += value;
+    store(y + i, value, n - i);
+  }
+  const float mean = sum_across(total)[0] / n;
+  for (size_t i = 0; i < n; i += kLanes) {
+    const Floats centred = load(y + i, n - i, mean) - mean;
+    squares += centred * centred;
+  }
+  const float scale = 1 / __builtin_sqrtf(sum_across(squares)[0] / n + epsilon);
+  for (size_t i = 0; i < n; i += kLanes) {
+    const Floats normal = (load(y + i, n - i) - mean) * scale;
+    store(y + i, normal * load(gain + i, n - i) + load(bias + i, n - i), n - i);
+  }
+}
+
+void softmax_rows(float* y, float scale, size_t rows, size_t n) {
+  for (size_t r = 0; r < rows; ++r, y += n) {
+    Floats top = load(y), total{};
+    for (size_t i = kLanes; i < n; i += kLanes) top = max(top, load(y + i));
+    top = max_across(top);
+    for (size_t i = 0; i < n; i += kLanes) {
+      const Floats power = exp((load(y + i) - top) * scale);
+      total += power;
+      store(y + i, power);
+    }
+    const Floats share = 1 / sum_across(total);
+    for (size_t i = 0; i < n; i += kLanes) store(y + i, load(y + i) * share);
+  }
+}
+
 }  // namespace
 
 extern const Kernels kKernels;
-const Kernels kKernels = {kPanel, kReadsHalves, matmul,  tanh_in_place,   relu,
-                          add,    dot,          softmax, additive_scores, lstm_cell};
+const Kernels kKernels = {kPanel,        kReadsHalves, matmul,      tanh_in_place,   relu,
+                          add,           dot,          softmax,     additive_scores, lstm_cell,
+                          gelu_in_place, add_and_norm, softmax_rows};
 
 }  // namespace factsum::nn::FACTSUM_ISA

@@ -38,6 +38,13 @@ struct Kernels {
                           std::size_t n, float* scores);
   // One LSTM step from summed gates in PyTorch's order: input, forget, cell, output.
   void (*lstm_cell)(const float* gates, float* cell, float* hidden, std::size_t n);
+  // y = y Phi(y), the form with erf
+  void (*gelu)(float* y, std::size_t n);
+  // y = layer_norm(y + x) * gain + bias
+  void (*add_and_norm)(float* y, const float* x, const float* gain, const float* bias,
+                       float epsilon, std::size_t n);
+  // y[r] = softmax(scale * y[r]), for rows of n values, where n is a multiple of `panel`.
+  void (*softmax_rows)(float* y, float scale, std::size_t rows, std::size_t n);
 };
 
 // The table for chosen_isa().

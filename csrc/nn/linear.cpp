@@ -1,5 +1,6 @@
 #include "nn/linear.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -43,6 +44,29 @@ Linear::Linear(const Kernels& kernels, std::initializer_list<View> blocks,
       halves_ = {};
       return;
     }
+  }
+}
+
+Linear::Linear(const Kernels& kernels, const Table& weight, View bias)
+    : kernels_(&kernels), inputs_(weight.columns), outputs_(weight.rows) {
+  const std::size_t panel = kernels.panel, padded = (outputs_ + panel - 1) / panel * panel;
+  floats_.resize(padded * inputs_);
+  bias_.assign(padded, 0);
+  std::copy_n(bias.data, outputs_, bias_.data());
+  Matrix rows;
+  rows.reshape(panel, spread(inputs_));
+  for (std::size_t first = 0; first < outputs_; first += panel) {
+    const std::size_t count = std::min(panel, outputs_ - first);
+    for (std::size_t r = 0; r < count; ++r) weight.read(first + r, rows[r]);
+    pack_panel({rows[0], count, inputs_, rows.columns()}, panel, &floats_[first * inputs_]);
+  }
+}
+
+void pack_panel(View rows, std::size_t panel, float* to) {
+  if (rows.rows < panel) std::fill_n(to, panel * rows.columns, 0.f);
+  for (std::size_t k = 0; k < rows.columns; ++k, to += panel) {
+#pragma GCC unroll 8
+    for (std::size_t r = 0; r < rows.rows; ++r) to[r] = rows.data[r * rows.stride + k];
   }
 }
 

@@ -8,6 +8,9 @@
 
 namespace factsum::nn {
 
+// Writes up to `panel` rows of a weight matrix as one panel of `Packed`, filled out with zeros.
+void pack_panel(View rows, std::size_t panel, float* to);
+
 class Linear {
  public:
   Linear() = default;
@@ -15,6 +18,10 @@ class Linear {
   // The weight is `blocks` side by side, and the bias the sum of `biases`.
   Linear(const Kernels& kernels, std::initializer_list<View> blocks,
          std::initializer_list<View> biases = {});
+
+  // For large layers that take many rows at a time: it is quick to build, and keeps no float16
+  // copy.
+  Linear(const Kernels& kernels, const Table& weight, View bias);
 
   // A torch.nn.Linear with a bias.
   Linear(const Kernels& kernels, const Weights& weights, const std::string& name,

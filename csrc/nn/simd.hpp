@@ -78,6 +78,25 @@ inline float sum(Floats v) {
 inline Floats max(Floats a, Floats b) { return a > b ? a : b; }
 inline Floats min(Floats a, Floats b) { return a < b ? a : b; }
 
+// Combines the lanes in pairs, and leaves the result in all of them.
+template <size_t kDistance = kLanes / 2, class Combine>
+inline Floats across(Floats v, Combine combine) {
+  Floats partners{};
+#pragma GCC unroll 16
+  for (size_t i = 0; i < kLanes; ++i) partners[i] = v[i ^ kDistance];
+  v = combine(v, partners);
+  if constexpr (kDistance > 1) return across<kDistance / 2>(v, combine);
+  return v;
+}
+
+inline Floats sum_across(Floats v) {
+  return across(v, [](Floats a, Floats b) { return a + b; });
+}
+
+inline Floats max_across(Floats v) {
+  return across(v, [](Floats a, Floats b) { return max(a, b); });
+}
+
 // e^x = 2^n e^r with |r| <= ln(2)/2, and e^r by its Taylor series: relative error below 3e-7.
 inline Floats exp(Floats x) {
   constexpr float kRound =
@@ -92,6 +111,16 @@ inline Floats exp(Floats x) {
 
 inline Floats sigmoid(Floats x) { return 1 / (1 + exp(-x)); }
 inline Floats tanh(Floats x) { return 1 - 2 / (1 + exp(x + x)); }
+
+// x Phi(x) = max(x, 0) - |x| erfc(|x| / sqrt(2)) / 2, with erfc to within 1.5e-7 by formula 7.1.26
+// of Abramowitz and Stegun.
+inline Floats gelu(Floats x) {
+  const Floats size = max(-x, x), t = 1 / (1 + size * (0.3275911f * 0.70710678f));
+  Floats series = t * 1.061405429f - 1.453152027f;
+  series = (((series * t + 1.421413741f) * t - 0.284496736f) * t + 0.254829592f) * t;
+  const Floats half = size * -0.5f;
+  return max(x, Floats{}) + half * series * exp(half * size);
+}
 
 }  // namespace
 }  // namespace factsum::nn::FACTSUM_ISA

@@ -62,6 +62,26 @@ class EditorModel:
         """Steps, as rows of (action, word, row, float32 probability), and each draft's offset."""
 
 @final
+class EncoderModel:
+    def __init__(
+        self,
+        tensors: dict[str, NDArray[Any]],
+        /,
+        *,
+        width: int,
+        inner: int,
+        heads: int,
+        layers: int,
+        epsilon: float,
+        padding: int | None,
+    ) -> None: ...
+    @property
+    def longest(self) -> int: ...
+    def states(
+        self, ids: Iterable[Iterable[int]], types: Iterable[Iterable[int]], threads: int, /
+    ) -> list[NDArray[np.float32]]: ...
+
+@final
 class Pieces:
     def __init__(self, pieces: Sequence[str], /) -> None: ...
     def examples(

@@ -7,11 +7,13 @@ import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import factsum
 from factsum.editing.decoding import NativeDecoder
 from factsum.editing.vocabulary import Encoded
+from factsum.models.encoder import Encoder
 from factsum.models.folder import load_model
 
 _CHANCE = random.Random(0)
@@ -62,6 +64,22 @@ def long_alignment(threads):
     factsum.align_batch([draft] * 300, [revision] * 300, threads=threads)
 
 
+def long_encoding(threads):
+    """A narrow model, whose time goes on attention within long sequences."""
+    sizes = {"hidden_size": 4, "intermediate_size": 4, "num_attention_heads": 4}
+    parts = ["attention.self." + name for name in ("query", "key", "value")]
+    parts += ["attention.output.dense", "intermediate.dense", "output.dense"]
+    layer = "encoder.layer.0."
+    shapes = {f"embeddings.{n}_embeddings": (4000, 4) for n in ("word", "position", "token_type")}
+    shapes |= {layer + part: (4, 4) for part in parts}
+    for part in ("embeddings", layer + "attention.output", layer + "output"):
+        shapes[f"{part}.LayerNorm"] = (4,)
+    tensors = {f"{name}.weight": np.ones(shape) for name, shape in shapes.items()}
+    tensors |= {f"{name}.bias": np.ones(4) for name in shapes}
+    encoder = Encoder({"model_type": "bert", "num_hidden_layers": 1, **sizes}, tensors, threads)
+    encoder.states([[0] * 4000] * 1000, [[0] * 4000] * 1000)
+
+
 # Each would run for many seconds, most for minutes.
 ENDLESS = {
     "candidates": lambda n: factsum.candidates(
@@ -71,6 +89,7 @@ ENDLESS = {
     "rouge": lambda n: factsum.rouge(["\n".join(TEXTS)] * 999, ["\n".join(TEXTS)] * 999, threads=n),
     "decode": long_decode,
     "align": long_alignment,
+    "encode": long_encoding,
 }
 
 

@@ -5,7 +5,7 @@ import pytest
 import safetensors.numpy
 
 import factsum
-from factsum.models.folder import load_model
+from factsum.models.folder import StoredModel, load_model
 
 LOADERS = {"editor": factsum.Editor.load, "summarizer": factsum.Summarizer.load}
 
@@ -31,6 +31,18 @@ def test_a_saved_model_is_the_same_small_float16_model(kind, folder):
         t.dtype == np.float16 and (t == bundled.tensors[name]).all() for name, t in saved.items()
     )
     assert load_model(str(folder), kind).vocabulary == bundled.vocabulary
+
+
+def test_int8_tensors_and_their_scales_are_kept_exactly(tmp_path):
+    exact = {
+        "w": np.arange(-3, 3, dtype=np.int8).reshape(2, 3).T,
+        "w.scale": np.float32([1e-9, 0.1, 1e6]),
+    }
+    StoredModel("editor", {}, ["a"], exact | {"b": np.float32([0.1])}).save(tmp_path)
+    loaded = load_model(tmp_path, "editor").tensors
+    for name, tensor in (exact | {"b": np.float16([0.1]).astype(np.float32)}).items():
+        np.testing.assert_array_equal(loaded[name], tensor, strict=True)
+        assert loaded[name].flags.writeable
 
 
 def edit_config(**changes):

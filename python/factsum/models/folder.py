@@ -1,4 +1,4 @@
-"""Model folders: config.json, a vocabulary, and float16 weights.safetensors."""
+"""Model folders: config.json, a vocabulary, and weights.safetensors in float16 or int8."""
 
 import json
 import os
@@ -21,6 +21,7 @@ FORMAT_VERSION = 1
 CONFIG, VOCABULARY, WEIGHTS = "config.json", "vocabulary.txt", "weights.safetensors"
 TOKENIZER = "tokenizer.json"  # a transformer's vocabulary
 EXTRACTOR = "extractor"  # the folder of the model that prunes for a matcher
+SCALE = ".scale"  # ends the name of the tensor that scales the rows of an int8 one
 _BUNDLED = Path(__file__).parent
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -39,7 +40,10 @@ class StoredModel:
     def save(self, folder: PathLike) -> None:
         """Each file is replaced whole, and config.json last."""
         config = {"format_version": FORMAT_VERSION, "kind": self.kind, **self.config}
-        halves = {name: tensor.astype(np.float16) for name, tensor in self.tensors.items()}
+        stored = {
+            name: _cast(tensor, np.float32 if name.endswith(SCALE) else np.float16)
+            for name, tensor in self.tensors.items()
+        }
         words = "".join(f"{word}\n" for word in self.vocabulary)
         if self.extractor is not None:
             self.extractor.save(Path(folder, EXTRACTOR))
@@ -47,7 +51,7 @@ class StoredModel:
             (TOKENIZER, self.tokenizer.encode())
             if self.tokenizer
             else (VOCABULARY, words.encode()),
-            (WEIGHTS, safetensors.numpy.save(halves)),
+            (WEIGHTS, safetensors.numpy.save(stored)),
             (CONFIG, (json.dumps(config, indent=1, ensure_ascii=False) + "\n").encode()),
         ):
             if content:
@@ -109,11 +113,16 @@ def _read_tensors(path: Path) -> Tensors:
         tensors = safetensors.numpy.load_file(path)
     except (OSError, TypeError, safetensors.SafetensorError) as error:
         raise ModelError(f"{path}: cannot read the weights: {error}") from None
-    tensors = {name: tensor.astype(np.float32) for name, tensor in tensors.items()}
+    tensors = {name: _cast(tensor, np.float32) for name, tensor in tensors.items()}
     for name, tensor in tensors.items():
-        if not np.isfinite(tensor).all():
+        if tensor.dtype != np.int8 and not np.isfinite(tensor).all():
             raise ModelError(f"{path}: tensor {name!r} holds NaN or infinity")
     return tensors
+
+
+def _cast(tensor: NDArray[Any], floats: type[np.floating[Any]]) -> NDArray[Any]:
+    """Int8 stays int8. The result is in row order, which safetensors takes for granted."""
+    return np.asarray(tensor, np.int8 if tensor.dtype == np.int8 else floats, order="C")
 
 
 def _check_config(config: object, folder: Path, kind: str) -> None:
