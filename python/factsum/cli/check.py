@@ -7,7 +7,7 @@ import typer
 
 from factsum.checking import checker
 from factsum.checking.reports import KINDS, check_record
-from factsum.cli import corpus, job_kinds
+from factsum.cli import corpus, fact_files, job_kinds
 from factsum.cli.options import Encoding, Json, Overwrite, print_json
 from factsum.documents.reading import BINARY, read_document
 from factsum.errors import InputError
@@ -19,13 +19,16 @@ from factsum.jobs.runner import run_job
 
 def check(
     file: Annotated[str, typer.Argument(help="The text, - for standard input, or a corpus.")],
-    facts: corpus.FactsFile = None,
+    facts: fact_files.Paths = None,
     fail_on: Annotated[
         list[str] | None,
         typer.Option(help="Exit 1 on these findings too: missing, unsupported, or both."),
     ] = None,
-    match_subjects: corpus.MatchSubjects = False,
-    subject_column: corpus.SubjectColumn = None,
+    match_subjects: fact_files.MatchSubjects = False,
+    columns: fact_files.Columns = None,
+    subject: fact_files.Subject = None,
+    period: fact_files.Period = None,
+    decimal: fact_files.DecimalMark = None,
     as_json: Json = False,
     encoding: Encoding = None,
     output: corpus.Output = None,
@@ -41,21 +44,20 @@ def check(
     failing = {"stale", *(kind.strip() for item in fail_on or () for kind in item.split(","))}
     if unknown := failing.difference(KINDS[1:]):
         raise InputError(f"--fail-on takes missing, unsupported or stale, not {unknown.pop()!r}")
+    files = fact_files.FactFiles.of(facts, columns, subject, period, decimal, encoding)
     if plan := corpus.plan_of(file, output, resume, overwrite, workers, scheduler):
-        plan.check([file, facts])
+        plan.check([file, *files.paths])
         reader, job = Reader(text_field, id_field, encoding, _read), job_kinds.Check()
-        source, settings = corpus.fact_source(
-            file, facts, reader, match_subjects, facts_field, subject_column
-        )
+        source, settings = fact_files.fact_source(file, files, reader, match_subjects, facts_field)
         settings |= corpus.job_settings(job, reader, file)
         counts = run_job(
             job, reader.records(file), source, plan, settings, id_field=id_field, tally=_kinds
         )
     else:
-        table = corpus.table_of(file, facts, encoding, subject_column)
+        table = files.table(file)
         text = _read(file, encoding)
         result = check_record(
-            text, checker.check(text, corpus.facts_for(text, table, match_subjects))
+            text, checker.check(text, fact_files.facts_for(text, table, match_subjects))
         )
         if as_json:
             print_json(result)

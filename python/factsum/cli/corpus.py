@@ -1,6 +1,5 @@
 """The options and the steps that the corpus commands share."""
 
-import warnings
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,14 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from factsum.documents import reading as documents
-from factsum.errors import FactsumWarning, InputError
-from factsum.facts.files import read_facts
-from factsum.facts.table import Facts, facts_for_one_text
+from factsum.errors import InputError
 from factsum.io.files import PathLike, display_name, format_suffix, read_text
 from factsum.jobs.output import digest, digest_of
 from factsum.jobs.records import Reader, is_corpus
 from factsum.jobs.runner import Plan
-from factsum.jobs.sources import FactSource
 from factsum.models.folder import model_files
 
 
@@ -35,19 +31,6 @@ IdField = Annotated[
 ]
 FactsField = Annotated[str, _option(text="Without --facts, the one that holds a record's facts.")]
 
-FactsFile = Annotated[
-    str | None,
-    typer.Option("--facts", help="CSV, TSV, xlsx, Parquet, JSON, JSONL, Turtle or N-Triples."),
-]
-MatchSubjects = Annotated[
-    bool,
-    typer.Option(
-        "--match-subjects", help="Use only the facts of the subjects that the text names."
-    ),
-]
-SubjectColumn = Annotated[
-    str | None, typer.Option(help="A wide table's subjects.", show_default="name, or the first")
-]
 Html = Annotated[Path | None, typer.Option(help="Also write a page that shows the result.")]
 
 
@@ -84,45 +67,6 @@ def read_draft(path: PathLike, encoding: str | None) -> str:
     if format_suffix(path) in documents.BINARY:
         raise InputError(f"{display_name(path)}: only plain text, Markdown and HTML can be edited")
     return read_text(path, encoding)
-
-
-def table_of(
-    file: str, facts: str | None, encoding: str | None, subject_column: str | None
-) -> Facts:
-    if facts is None:
-        raise InputError("give the table of facts with --facts FILE")
-    if file == facts == "-":
-        raise InputError("the text and the facts cannot both come from standard input")
-    return read_facts(facts, encoding=encoding, subject_column=subject_column)
-
-
-def facts_for(text: str, table: Facts, match_subjects: bool) -> Facts:
-    return facts_for_one_text(table.about(text) if match_subjects else table)
-
-
-def fact_source(
-    file: str,
-    facts: str | None,
-    reader: Reader,
-    match_subjects: bool,
-    field: str,
-    subject_column: str | None,
-) -> tuple[FactSource, dict[str, Any]]:
-    """Where a corpus's facts come from, and the settings that decide it."""
-    table = None if facts is None else table_of(file, facts, reader.encoding, subject_column)
-    if table is not None and not match_subjects:
-        facts_for_one_text(table)
-    source = FactSource(reader, table, match_subjects, field, subject_column)
-    if table is None and Path(file).is_file():
-        with warnings.catch_warnings():  # the job reads these records again, and warns then
-            warnings.simplefilter("ignore", FactsumWarning)
-            source.learn_columns(reader.records(file))
-    settings = {
-        "match_subjects": match_subjects,
-        "facts_field": field,
-        "subject_column": subject_column,
-    }
-    return source, settings | {"the table of facts": digest(facts)}
 
 
 def job_settings(job: object, reader: Reader, *inputs: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from factsum.checking.reports import revision_record
-from factsum.cli import corpus, job_kinds
+from factsum.cli import corpus, fact_files, job_kinds
 from factsum.cli.options import Device, Encoding, Json, Model, Overwrite, Threads, print_json
 from factsum.cli.output import pages, terminal
 from factsum.editing.editor import Editor
@@ -19,14 +19,17 @@ from factsum.jobs.runner import run_job
 
 def edit(
     file: Annotated[str, typer.Argument(help="The draft, - for standard input, or a corpus.")],
-    facts: corpus.FactsFile = None,
+    facts: fact_files.Paths = None,
     no_add: Annotated[bool, typer.Option("--no-add", help="Add no missing fact.")] = False,
     no_remove: Annotated[
         bool, typer.Option("--no-remove", help="Keep what the facts do not cover.")
     ] = False,
     no_update: Annotated[bool, typer.Option("--no-update", help="Replace no stale value.")] = False,
-    match_subjects: corpus.MatchSubjects = False,
-    subject_column: corpus.SubjectColumn = None,
+    match_subjects: fact_files.MatchSubjects = False,
+    columns: fact_files.Columns = None,
+    subject: fact_files.Subject = None,
+    period: fact_files.Period = None,
+    decimal: fact_files.DecimalMark = None,
     diff: Annotated[
         bool, typer.Option("--diff", help="Mark the edits: in colour, or as [-old-]{+new+}.")
     ] = False,
@@ -48,13 +51,12 @@ def edit(
 ) -> None:
     """Print a draft, revised to agree with a table of facts."""
     options = Options(not no_add, not no_remove, not no_update)
+    files = fact_files.FactFiles.of(facts, columns, subject, period, decimal, encoding)
     if plan := corpus.plan_of(file, output, resume, overwrite, workers, scheduler):
         corpus.refuse_for_corpus(diff=diff, html=html, in_place=in_place)
-        plan.check([file, facts])
+        plan.check([file, *files.paths])
         reader = Reader(text_field, id_field, encoding, corpus.read_draft)
-        source, settings = corpus.fact_source(
-            file, facts, reader, match_subjects, facts_field, subject_column
-        )
+        source, settings = fact_files.fact_source(file, files, reader, match_subjects, facts_field)
         job = job_kinds.Edit(model, options, device, plan.threads(threads))
         settings |= corpus.job_settings(job, reader, file) | corpus.model_settings(model, "editor")
         counts = run_job(
@@ -74,10 +76,10 @@ def edit(
         raise InputError("--diff and --json are two forms of output; give only one")
     if in_place and file == "-":
         raise InputError("--in-place needs a file, not standard input")
-    check_outputs([html], [file, facts], overwrite)
-    table = corpus.table_of(file, facts, encoding, subject_column)
+    check_outputs([html], [file, *files.paths], overwrite)
+    table = files.table(file)
     draft = corpus.read_draft(file, encoding)
-    table = corpus.facts_for(draft, table, match_subjects)
+    table = fact_files.facts_for(draft, table, match_subjects)
     editor = Editor.load(model, device=device, threads=threads)
     (revision,) = editor.edit_batch([draft], [table], **vars(options))
     if html is not None:

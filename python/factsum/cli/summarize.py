@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from factsum.checking.reports import revision_record
-from factsum.cli import corpus, job_kinds
+from factsum.cli import corpus, fact_files, job_kinds
 from factsum.cli.options import Device, Encoding, Json, Model, Overwrite, Threads, print_json
 from factsum.cli.output import pages, terminal
 from factsum.corrected import Corrector
@@ -41,15 +41,18 @@ def summarize(
     ] = None,
     exclude: Annotated[list[str] | None, typer.Option(help="Never take it, or them.")] = None,
     language: Annotated[str, typer.Option(help="For sentence splitting.")] = "en",
-    facts: corpus.FactsFile = None,
+    facts: fact_files.Paths = None,
     add: Annotated[
         bool, typer.Option("--add", help="Also add missing facts, if they fit.")
     ] = False,
     remove: Annotated[
         bool, typer.Option("--remove", help="Also remove what the facts do not hold.")
     ] = False,
-    match_subjects: corpus.MatchSubjects = False,
-    subject_column: corpus.SubjectColumn = None,
+    match_subjects: fact_files.MatchSubjects = False,
+    columns: fact_files.Columns = None,
+    subject: fact_files.Subject = None,
+    period: fact_files.Period = None,
+    decimal: fact_files.DecimalMark = None,
     model: Model = "small",
     as_json: Json = False,
     html: corpus.Html = None,
@@ -67,6 +70,9 @@ def summarize(
     """Print a document's best set of sentences. With no limit, the model sets the size."""
     if facts is None and (add or remove or match_subjects):
         raise InputError("--add, --remove and --match-subjects need --facts FILE")
+    if facts is None and (columns or period or decimal):
+        raise InputError("--columns, --period and --decimal need --facts FILE")
+    files = fact_files.FactFiles.of(facts, columns, subject, period, decimal, encoding)
     plan = corpus.plan_of(file, output, resume, overwrite, workers, scheduler)
     job = job_kinds.Summarize(
         model,
@@ -80,12 +86,10 @@ def summarize(
     )
     if plan:
         corpus.refuse_for_corpus(html=html)
-        plan.check([file, facts])
+        plan.check([file, *files.paths])
         reader = Reader(text_field, id_field, encoding)
         source, settings = (
-            corpus.fact_source(file, facts, reader, match_subjects, "", subject_column)
-            if facts
-            else (None, {})
+            fact_files.fact_source(file, files, reader, match_subjects, "") if facts else (None, {})
         )
         settings |= corpus.job_settings(job, reader, file) | corpus.model_settings(
             model, "summarizer"
@@ -98,8 +102,8 @@ def summarize(
             run_job(job, reader.records(file), payload, plan, settings, id_field=id_field)
         )
 
-    check_outputs([html], [file, facts], overwrite)
-    table = corpus.table_of(file, facts, encoding, subject_column) if facts else None
+    check_outputs([html], [file, *files.paths], overwrite)
+    table = files.table(file) if facts else None
     text, revision = read_document(file, encoding), None
     summarizer = Summarizer.load(model, device=device, threads=threads)
     (summary,) = summarizer.summarize_batch([text], **job.options())
@@ -108,7 +112,7 @@ def summarize(
     if table is not None and job.corrections:
         corrector = Corrector(summarizer, job.options(), job.corrections, threads)
         summary, revision = corrector.correct(
-            summary, text, corpus.facts_for(text, table, match_subjects)
+            summary, text, fact_files.facts_for(text, table, match_subjects)
         )
     if html is not None:
         pages.write_summary_page(html, display_name(file), text, summary, revision)

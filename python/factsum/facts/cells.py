@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from factsum.errors import InputError
 
+UNNAMED = "the subject"  # of a file that is about one thing, and does not say which
+ALIAS = "\0alias"  # the predicate under which a reader hands over another name of a subject
 LONGEST_CELL = 10_000  # characters
 NUMBER = re.compile(r"[-+$€£¥]?\d[\d.,/-]*(?: ?[A-Za-z%]{1,3})?")
 _PLACEHOLDERS = frozenset(("n/a", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "-", "–", "—"))
@@ -21,6 +23,9 @@ class Fact(NamedTuple):
     subject: str
     predicate: str
     object: str
+
+
+Entry = tuple[Fact, str, str]  # and its origin in two halves, which many entries share
 
 
 def as_fact(item: object, place: str) -> Fact:

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from factsum.facts.cells import Fact
+from factsum.facts.cells import UNNAMED, Fact
 from factsum.text.english import TITLES
 from factsum.text.tokens import Word, key_of, split_words
 
@@ -15,14 +15,19 @@ _MOST_VALUES = 2000  # kept of a column; one with more holds names or codes, not
 
 
 class SubjectIndex:
-    def __init__(self, subjects: Iterable[str]) -> None:
+    def __init__(self, subjects: Iterable[str], aliases: Mapping[str, Iterable[str]]) -> None:
         self._rows: dict[str, list[int]] = defaultdict(list)
         for at, subject in enumerate(subjects):
             self._rows[subject].append(at)
+        self._aliases = aliases
         self._whole: dict[str, list[str]] = defaultdict(list)
         self._short: dict[str, list[str]] = defaultdict(list)
         self._surnames: dict[str, list[str]] = defaultdict(list)
         for subject in self._rows:
+            for alias in aliases.get(subject, ()):
+                self._whole[key_of(alias.replace("_", " "))].append(subject)
+            if subject == UNNAMED:
+                continue
             name = subject.replace("_", " ")
             self._whole[whole := key_of(name)].append(subject)
             bare = _COMPANY_FORM.sub("", _QUALIFIER.sub("", name)).partition(", ")[0]
@@ -34,17 +39,17 @@ class SubjectIndex:
 
     def rows_named_in(self, text: str) -> list[int]:
         """The longest name at a place counts. A short form or a surname must be one subject's."""
-        words, named, at = split_words(text), set[str](), 0
+        words, named, at = split_words(text), {UNNAMED}, 0
         while at < len(words):
             found, last = self._surname(words, at), at + 1
             for key, end in _phrases(words, at, _LONGEST_NAME):
                 short = self._short.get(key, [])
                 subjects = self._whole.get(key) or short * (len(short) == 1)
-                if subjects := [s for s in subjects if _is_plausible(s, words[at:end])]:
+                if subjects := [s for s in subjects if self._is_plausible(s, words[at:end])]:
                     found, last = subjects, end
             named.update(found)
             at = last
-        return sorted(row for subject in named for row in self._rows[subject])
+        return sorted(row for subject in named for row in self._rows.get(subject, ()))
 
     def _surname(self, words: list[Word], at: int) -> list[str]:
         subjects = self._surnames.get(words[at].key, [])
@@ -55,12 +60,12 @@ class SubjectIndex:
         alone = words[at].capital and not any(word.capital for word in before + after)
         return subjects if alone and len(subjects) == 1 else []
 
-
-def _is_plausible(subject: str, words: list[Word]) -> bool:
-    """The company Next is not the word "next"."""
-    return len(words) > 1 or (
-        words[0].content and (subject.islower() or not words[0].text.islower())
-    )
+    def _is_plausible(self, subject: str, words: list[Word]) -> bool:
+        """The company Next is not the word "next"."""
+        word = words[0]
+        if len(words) > 1 or word.text in self._aliases.get(subject, ()):
+            return True
+        return word.content and (subject.islower() or not word.text.islower())
 
 
 def _phrases(words: list[Word], first: int, longest: int) -> Iterator[tuple[str, int]]:

@@ -1,11 +1,13 @@
 """Facts: triples of subject, predicate and object."""
 
 import functools
+import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, overload
 
+from factsum._arguments import as_strings
 from factsum.errors import InputError
-from factsum.facts.cells import Fact
+from factsum.facts.cells import ALIAS, Entry, Fact
 from factsum.facts.objects import facts_in
 from factsum.facts.subjects import Columns, SubjectIndex
 
@@ -20,30 +22,82 @@ class Facts(Sequence[Fact]):
     Give a list of (subject, predicate, object), or of dicts with those keys; a list of dicts with a
     name and a key for each predicate; a dict from each subject to such a dict; or a DataFrame. A
     list holds several values of one predicate. Numbers and dates become text.
+
+    `aliases` gives the other names of subjects.
     """
 
-    def __init__(self, facts: Iterable[Any] = ()) -> None:
+    def __init__(
+        self, facts: Iterable[Any] = (), *, aliases: Mapping[str, Iterable[str]] | None = None
+    ) -> None:
         if isinstance(facts, str | bytes) or not isinstance(facts, Iterable):
             raise InputError(
                 "facts must be a list of (subject, predicate, object), "
                 f"not {type(facts).__name__}; read_facts() reads them from a file"
             )
-        self._facts = tuple(dict.fromkeys(fact for fact in facts_in(facts) if fact.object))
+        given = (
+            facts.entries() if isinstance(facts, Facts) else ((f, "", "") for f in facts_in(facts))
+        )
+        self._hold(itertools.chain(given, _alias_entries(aliases)))
+
+    @classmethod
+    def of_entries(cls, entries: Iterable[Entry]) -> "Facts":
+        facts = cls.__new__(cls)
+        facts._hold(entries)
+        return facts
+
+    def _hold(self, entries: Iterable[Entry]) -> None:
+        places: dict[Fact, str] = {}
+        parts: list[str] = []
+        names: dict[str, dict[str, None]] = {}
+        for fact, place, part in entries:
+            if fact.predicate == ALIAS:
+                if fact.object not in ("", fact.subject):
+                    names.setdefault(fact.subject, {})[fact.object] = None
+            elif fact.object and fact not in places:
+                places[fact] = place
+                parts.append(part)
+        self._facts, self._places, self._parts = tuple(places), tuple(places.values()), parts
+        self.aliases: Mapping[str, tuple[str, ...]] = {s: tuple(own) for s, own in names.items()}
         # By predicate, the keys of its values for subjects that are not among these facts.
         self.columns: Mapping[str, frozenset[str]] = {}
 
+    def origin(self, fact: Sequence[str]) -> str | None:
+        """The file and the cell or key that a fact was read from, if it was read from a file."""
+        at = self._positions.get(Fact(*fact))
+        return None if at is None else self._places[at] + self._parts[at] or None
+
+    def entries(self) -> Iterator[Entry]:
+        """The facts with their origins, and then the aliases: all that `of_entries` needs."""
+        yield from zip(self._facts, self._places, self._parts, strict=True)
+        yield from _alias_entries(self.aliases)
+
     def about(self, draft: str) -> "Facts":
-        """The facts of the subjects that `draft` names. The first call builds an index."""
+        """The facts of the subjects that `draft` names, by name or alias, and of an unnamed one.
+
+        The first call builds an index.
+        """
         if not isinstance(draft, str):
             raise InputError(f"draft must be a string, not {type(draft).__name__}")
         subjects, columns = self._indexes
-        chosen = Facts(self._facts[at] for at in subjects.rows_named_in(draft))
+        rows = subjects.rows_named_in(draft)
+        chosen = Facts.of_entries(
+            (self._facts[at], self._places[at], self._parts[at]) for at in rows
+        )
+        chosen.aliases = {s: self.aliases[s] for s, _, _ in chosen if s in self.aliases}
         chosen.columns = columns.found_in(draft, {fact.predicate for fact in chosen})
         return chosen
 
     @functools.cached_property
     def _indexes(self) -> tuple[SubjectIndex, Columns]:
-        return SubjectIndex(fact.subject for fact in self._facts), Columns(self._facts)
+        subjects = (fact.subject for fact in self._facts)
+        return SubjectIndex(subjects, self.aliases), Columns(self._facts)
+
+    @functools.cached_property
+    def _positions(self) -> dict[Fact, int]:
+        return {fact: at for at, fact in enumerate(self._facts)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in ("_indexes", "_positions")}
 
     def __len__(self) -> int:
         return len(self._facts)
@@ -63,6 +117,14 @@ class Facts(Sequence[Fact]):
 
     def __repr__(self) -> str:
         return f"<Facts: {len(self)}>"
+
+
+def _alias_entries(aliases: Mapping[str, Iterable[str]] | None) -> Iterator[Entry]:
+    if aliases is not None and not isinstance(aliases, Mapping):
+        raise InputError(f"aliases must be a dict of lists of names, not {type(aliases).__name__}")
+    for subject, names in (aliases or {}).items():
+        for name in [names] if isinstance(names, str) else as_strings("aliases", names):
+            yield Fact(subject, ALIAS, name.strip()), "", ""
 
 
 def facts_for_one_text(facts: Iterable[Any]) -> Facts:

@@ -6,6 +6,7 @@ from typing import Any
 
 from factsum.errors import InputError
 from factsum.facts.objects import facts_in, item_facts
+from factsum.facts.shape import Shape
 from factsum.facts.subjects import Columns
 from factsum.facts.table import Fact, Facts, facts_for_one_text
 from factsum.io.jsonl import text_field
@@ -26,7 +27,7 @@ class FactSource:
     table: Facts | None
     match_subjects: bool
     facts_field: str
-    subject_column: str | None
+    shape: Shape
     columns: Columns | None = None
 
     def learn_columns(self, records: Iterator[Record]) -> None:
@@ -56,12 +57,12 @@ class FactSource:
         fields, place = record.fields, record.place
         for key in (key_for(fields, self.facts_field), "triples"):
             if key in fields:
-                return Facts(facts_in(fields[key], place, self.subject_column))
+                return Facts(facts_in(fields[key], place, self.shape.subject))
         names = [self.reader.text_field, self.reader.id_field]
         passed = {
             key_for(fields, n)
             for n in names
-            if n.casefold() != (self.subject_column or "").casefold()
+            if n.casefold() != (self.shape.subject or "").casefold()
         }
         row: dict[str, Any] = {key: value for key, value in fields.items() if key not in passed}
         if len(row) < 2:
@@ -69,4 +70,4 @@ class FactSource:
                 f"{place}: the record has no {self.facts_field!r}, and no columns of facts; "
                 "give a table with --facts"
             )
-        return Facts(item_facts(row, place, self.subject_column))
+        return Facts(item_facts(row, place, self.shape.subject))
