@@ -83,7 +83,7 @@ def _facts(path: PathLike, encoding: str | None, subject: str | None) -> Iterato
         return
     if suffix in (".xls", ".ods", ".numbers"):
         raise InputError(f"{name}: this format cannot be read; save the sheet as xlsx or CSV")
-    text = read_text(path, encoding)
+    text = read_text(path, encoding, utf8_first=True)
     if suffix in (".ttl", ".nt"):
         yield from rdf_facts(text, name)
     elif suffix in (".jsonl", ".ndjson"):

@@ -11,9 +11,9 @@ import sys
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, NamedTuple, cast
 
 from factsum.errors import FactsumWarning, InputError
 
@@ -21,14 +21,23 @@ PathLike = str | os.PathLike[str]
 
 MOST_BYTES = 256 << 20  # of a file that is read whole, after unpacking, and of one line
 NOT_UTF8 = "not valid UTF-8, so it was read as Windows-1252; --encoding names another"
+USUAL_CODECS = ("utf-8", "cp1252")
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+
+class Decoded(NamedTuple):
+    text: str
+    codec: str
+    mark: bytes  # of byte order
+
+    def encode(self, text: str, name: str, errors: str = "strict") -> bytes:
+        """Another text, saved as this one was."""
+        try:
+            return self.mark + text.encode(self.codec, errors)
+        except UnicodeEncodeError as error:
+            lacking = error.object[error.start]
+            raise InputError(
+                f"{name}: its encoding, {self.codec}, has no {lacking!r}; it is unchanged"
+            ) from None
 
 
 def display_name(path: PathLike) -> str:
@@ -102,33 +111,20 @@ def check_outputs(
         taken.add(output.resolve())
 
 
-def read_text(path: PathLike, encoding: str | None = None) -> str:
+def read_text(path: PathLike, encoding: str | None = None, *, utf8_first: bool = False) -> str:
     """A file's text, with its line ends as they are."""
-    return decode(read_bytes(path), display_name(path), encoding)
+    return decoded(read_bytes(path), display_name(path), encoding, utf8_first=utf8_first).text
 
 
 def rewrite_text(path: PathLike, old: str, new: str, encoding: str | None) -> None:
     """Replace a file whose text is `old`, keeping its encoding and its byte-order mark."""
-    data = read_bytes(path)
-    named = [encoding] if encoding else []
-    for codec in (*named, "utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252"):
-        for mark in ("", "\ufeff"):
-            with contextlib.suppress(UnicodeError):
-                if (mark + old).encode(codec) == data:
-                    break
-        else:
-            continue
-        try:
-            content = (mark + new).encode(codec)
-        except UnicodeEncodeError as error:
-            lacking = error.object[error.start]
-            raise InputError(
-                f"{path}: its encoding, {codec}, has no {lacking!r}; it is unchanged"
-            ) from None
-        with writing(path) as file:
-            file.write(content)
-        return
-    raise InputError(f"{path}: was changed while it was being edited; it is left as it is")
+    name = display_name(path)
+    found = to_text(read_bytes(path), name, [encoding] if encoding else USUAL_CODECS)
+    if found.text != old:
+        raise InputError(f"{name}: was changed while it was being edited; it is left as it is")
+    content = found.encode(new, name)
+    with writing(path) as file:
+        file.write(content)
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -159,10 +155,6 @@ def _refuse_size(size: int, name: str) -> None:
         )
 
 
-def marked_encoding(data: bytes) -> str | None:
-    return next((codec for bom, codec in _BOMS if data.startswith(bom)), None)
-
-
 def refuse_nul_bytes(data: bytes, name: str) -> None:
     if b"\0" in data:
         raise InputError(
@@ -171,21 +163,60 @@ def refuse_nul_bytes(data: bytes, name: str) -> None:
         )
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Decode by `encoding`, a byte-order mark, UTF-8, or, with a warning, Windows-1252."""
-    if (encoding := encoding or marked_encoding(data)) is None:
-        refuse_nul_bytes(data, name)
+def codec_name(encoding: str) -> str:
     try:
-        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
-    except LookupError:
+        "a".encode(encoding)
+    except (LookupError, TypeError, ValueError):
         raise InputError(f"unknown text encoding {encoding!r}") from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        problem = f"{name}, line {line}: not valid {encoding or 'UTF-8'}"
-    if encoding is None:
-        with contextlib.suppress(UnicodeDecodeError):
-            text = data.decode("cp1252")
-            message = f"{name}, line {line}: {NOT_UTF8}"
-            warnings.warn(message, FactsumWarning, stacklevel=2)
-            return text
-    raise InputError(f"{problem}; name its encoding with --encoding")
+    return codecs.lookup(encoding).name.removesuffix("-sig")
+
+
+def to_text(data: bytes, name: str, tried: Sequence[str], first_line: int = 1) -> Decoded:
+    """Where all bytes become text: by their byte-order mark, or the first codec that fits."""
+    from bs4 import UnicodeDammit
+
+    # Latin-1 fits any bytes, so that the library never goes on to guess.
+    found = UnicodeDammit(data, user_encodings=[*tried, "latin-1"])
+    mark, marked = data[: len(data) - len(found.markup)], found.detector.sniffed_encoding
+    allowed = [codec_name(codec) for codec in ([marked] if marked else tried)]
+    if not found.markup:
+        return Decoded("", allowed[0], mark)
+    if (codec := codec_name(found.original_encoding or "latin-1")) not in allowed:
+        line = first_line - 1 + _first_bad_line(data, allowed[0])
+        raise InputError(
+            f"{name}, line {line}: not valid {allowed[0].upper()}; "
+            "name its encoding with --encoding"
+        )
+    return Decoded(found.unicode_markup or "", codec, mark)
+
+
+def _first_bad_line(data: bytes, codec: str) -> int:
+    try:
+        data.decode(codec)
+    except UnicodeError as error:
+        return data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+    return 1
+
+
+def decoded(
+    data: bytes, name: str, encoding: str | None = None, *, utf8_first: bool = False
+) -> Decoded:
+    """Decode by a byte-order mark, `encoding`, UTF-8, or, with a warning, Windows-1252.
+
+    `utf8_first` is for an `encoding` that may be wrong, such as one named for another file.
+    """
+    if encoding:
+        # The bytes of UTF-16 and of ISO-2022 can pass for UTF-8.
+        doubted = utf8_first and not data.isascii() and b"\0" not in data
+        return to_text(data, name, ["utf-8"] * doubted + [codec_name(encoding)])
+    found = to_text(data, name, USUAL_CODECS)
+    if found.codec in USUAL_CODECS:
+        refuse_nul_bytes(data, name)
+    if found.codec == "cp1252":
+        message = f"{name}, line {_first_bad_line(data, 'utf-8')}: {NOT_UTF8}"
+        warnings.warn(message, FactsumWarning, stacklevel=2)
+    return found
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    return decoded(data, name, encoding).text
