@@ -1,6 +1,8 @@
 """Summaries and edits that keep text true to its source."""
 
 from factsum.checking.checker import check
+from factsum.documents.document import Document
+from factsum.documents.opening import read_document
 from factsum.editing.editor import Editor, edit
 from factsum.errors import FactsumError, FactsumWarning
 from factsum.facts.files import read_facts
@@ -16,6 +18,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Action",
+    "Document",
     "Editor",
     "Facts",
     "FactsumError",
@@ -31,6 +34,7 @@ __all__ = [
     "exact_match",
     "fidelity",
     "oracle",
+    "read_document",
     "read_facts",
     "rouge",
     "sari",

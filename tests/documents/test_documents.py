@@ -1,5 +1,6 @@
 """Documents in other formats, and input that must not hang or crash."""
 
+import json
 import lzma
 import zipfile
 
@@ -99,3 +100,31 @@ def test_odd_text_loses_nothing(text):
     assert summary.text.split() == text.split()
     revision = factsum.edit(text, [("Zed", "rooms", 14)], add=False)
     assert revision.text == text.replace("12", "14")
+
+
+def test_summarize_takes_a_document_a_path_or_a_format(run, tmp_path):
+    write_html(path := tmp_path / "a.html")
+    page = path.read_text()
+    summary = factsum.summarize(page, format="html", sentences=2)
+    assert summary.text == " ".join(SENTENCES)
+    last = summary.sentences[1]
+    assert page[last.start : last.end] == SENTENCES[1].replace("&", "&amp;")
+    for text in (path, factsum.read_document(path)):
+        assert factsum.summarize(text, sentences=2) == summary
+    outcome = run("summarize", "-", "--format=html", "--sentences=2", "--json", stdin=page.encode())
+    assert json.loads(outcome.out)["sentences"][1]["start"] == last.start
+
+
+def test_format_applies_to_a_corpus_s_records(run, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "<p>It is <b>so</b>.</p>"}\n')
+    run("summarize", tmp_path / "a.jsonl", "--format", "html", "-o", tmp_path / "b.jsonl")
+    assert json.loads((tmp_path / "b.jsonl").read_text())["summary"] == "It is so."
+
+
+def test_a_folder_job_names_the_files_it_skipped(run, tmp_path):
+    (tmp_path / "in/sub").mkdir(parents=True)
+    for name in ("a.tex", "sub/b.odt", "c.png"):
+        (tmp_path / "in" / name).write_text(r"It is \emph{so}.")
+    outcome = run("summarize", tmp_path / "in", "-o", tmp_path / "b.jsonl")
+    assert "skipped what is not a document: c.png, sub/b.odt" in outcome.err
+    assert json.loads((tmp_path / "b.jsonl").read_text())["summary"] == "It is so."

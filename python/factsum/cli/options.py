@@ -15,6 +15,13 @@ Threads = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(help="The input's text encoding.", show_default="UTF-8, or by its BOM")
 ]
+Format = Annotated[
+    str | None,
+    typer.Option(
+        help="text, markdown, html, latex, docx, pdf, srt, vtt or eml.",
+        show_default="by the suffix",
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32, help="The same seed gives the same result.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing result.")]

@@ -1,33 +1,42 @@
 """`factsum summarize`."""
 
 import dataclasses
+import functools
 import warnings
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from factsum.checking.reports import revision_record
 from factsum.cli import corpus, fact_files, job_kinds
-from factsum.cli.options import Device, Encoding, Json, Model, Overwrite, Threads, print_json
+from factsum.cli.options import (
+    Device,
+    Encoding,
+    Format,
+    Json,
+    Model,
+    Overwrite,
+    Threads,
+    print_json,
+)
 from factsum.cli.output import pages, terminal
 from factsum.corrected import Corrector
-from factsum.documents.reading import read_document
+from factsum.documents.opening import as_document, checked_format, read_document
 from factsum.editing.reviser import Options
 from factsum.errors import FactsumWarning, InputError
 from factsum.io.files import check_outputs, display_name
-from factsum.jobs.records import Reader, Record
+from factsum.jobs.records import Reader, Record, read_prose
 from factsum.jobs.runner import run_job
 from factsum.jobs.sources import text_of
 from factsum.summarization.limits import Limits
-from factsum.summarization.summarizer import Summarizer
+from factsum.summarization.summarizer import Summarizer, located
 
 
 def summarize(
     file: Annotated[
         str,
-        typer.Argument(
-            help="Text, Markdown, HTML, PDF or DOCX; - for standard input; or a corpus."
-        ),
+        typer.Argument(help="A document, - for standard input, or a corpus."),
     ],
     sentences: Annotated[int | None, typer.Option(help="Exactly this many sentences.")] = None,
     max_words: Annotated[int | None, typer.Option(help="At most this many words.")] = None,
@@ -58,6 +67,7 @@ def summarize(
     html: corpus.Html = None,
     overwrite: Overwrite = False,
     encoding: Encoding = None,
+    format: Format = None,
     threads: Threads = None,
     device: Device = "cpu",
     output: corpus.Output = None,
@@ -73,6 +83,7 @@ def summarize(
     if facts is None and (columns or period or decimal):
         raise InputError("--columns, --period and --decimal need --facts FILE")
     files = fact_files.FactFiles.of(facts, columns, subject, period, decimal, encoding)
+    checked_format(format)
     plan = corpus.plan_of(file, output, resume, overwrite, workers, scheduler)
     job = job_kinds.Summarize(
         model,
@@ -87,7 +98,9 @@ def summarize(
     if plan:
         corpus.refuse_for_corpus(html=html)
         plan.check([file, *files.paths])
-        reader = Reader(text_field, id_field, encoding)
+        reader = Reader(
+            text_field, id_field, encoding, functools.partial(read_prose, format=format)
+        )
         source, settings = (
             fact_files.fact_source(file, files, reader, match_subjects, "") if facts else (None, {})
         )
@@ -95,8 +108,14 @@ def summarize(
             model, "summarizer"
         )
 
+        settings |= {"format": format}
+        marked_up = format is not None and not Path(file).is_dir()
+
         def payload(record: Record) -> tuple[Any, ...]:
-            return text_of(record, reader), source(record)[1] if source else None
+            text = text_of(record, reader)
+            if marked_up:
+                text = as_document(text, format, record.place).prose
+            return text, source(record)[1] if source else None
 
         return corpus.finish(
             run_job(job, reader.records(file), payload, plan, settings, id_field=id_field)
@@ -104,7 +123,8 @@ def summarize(
 
     check_outputs([html], [file, *files.paths], overwrite)
     table = files.table(file) if facts else None
-    text, revision = read_document(file, encoding), None
+    document = read_document(file, encoding=encoding, format=format)
+    text, revision = document.prose, None
     summarizer = Summarizer.load(model, device=device, threads=threads)
     (summary,) = summarizer.summarize_batch([text], **job.options())
     if not summary.scores:
@@ -117,7 +137,8 @@ def summarize(
     if html is not None:
         pages.write_summary_page(html, display_name(file), text, summary, revision)
     if as_json:
-        print_json(dataclasses.asdict(summary) | (revision_record(revision) if revision else {}))
+        fields = dataclasses.asdict(located(summary, document))
+        print_json(fields | (revision_record(revision) if revision else {}))
     elif result := (revision or summary).text:
         terminal.print_text(result + "\n")
     if revision:

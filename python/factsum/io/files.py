@@ -171,6 +171,17 @@ def codec_name(encoding: str) -> str:
     return codecs.lookup(encoding).name.removesuffix("-sig")
 
 
+def web_codec(label: str | None) -> str | None:
+    """What a page's or a mail's declared charset means in practice; None if it tells nothing."""
+    try:
+        codec = codec_name(label or "utf-8")
+    except InputError:
+        return None
+    if codec.startswith(("utf-8", "utf-16", "utf-32")):
+        return None
+    return {"iso8859-1": "cp1252", "ascii": "cp1252", "gb2312": "gbk"}.get(codec, codec)
+
+
 def to_text(data: bytes, name: str, tried: Sequence[str], first_line: int = 1) -> Decoded:
     """Where all bytes become text: by their byte-order mark, or the first codec that fits."""
     from bs4 import UnicodeDammit

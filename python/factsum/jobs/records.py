@@ -1,13 +1,15 @@
 """A corpus as a stream of records: a folder, JSONL, JSON, CSV, TSV, xlsx or Parquet."""
 
 import itertools
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from factsum.documents import reading as documents
-from factsum.errors import InputError
+from factsum.documents import opening
+from factsum.errors import FactsumWarning, InputError
 from factsum.io.files import PathLike, display_name, format_suffix, read_text
 from factsum.io.jsonl import parse_json, records_in
 from factsum.io.lines import read_lines
@@ -16,6 +18,7 @@ from factsum.io.tables import Csv, Row, parquet_records, sheets
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 SUFFIXES = (".jsonl", ".ndjson", ".json", *TABLES)
 _LONGEST_TITLE = 20  # rows above a header
+_MOST_NAMED = 20  # of a folder's skipped files
 
 
 class Record(NamedTuple):
@@ -28,17 +31,37 @@ def is_corpus(path: PathLike) -> bool:
     return format_suffix(path) in SUFFIXES or (path != "-" and Path(path).is_dir())
 
 
-def folder_files(folder: PathLike) -> Iterator[Path]:
-    """The documents under a folder, in the order of their paths. Hidden ones are passed over."""
+def folder_files(folder: PathLike, skipped: list[Path] | None = None) -> Iterator[Path]:
+    """The documents under a folder, in the order of their paths.
+
+    Other files, and links to folders, are added to `skipped`. Hidden ones are passed over.
+    """
     try:
         children = sorted(path.name for path in Path(folder).iterdir() if path.name[0] != ".")
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}") from None
     for child in (Path(folder, name) for name in children):
         if child.is_dir() and not child.is_symlink():
-            yield from folder_files(child)
-        elif format_suffix(child) in documents.SUFFIXES:
-            yield child
+            yield from folder_files(child, skipped)
+        elif format_suffix(child) in opening.SUFFIXES and not child.name.startswith("~$"):
+            yield child  # Word keeps a ~$ file beside each open document
+        elif skipped is not None:
+            skipped.append(child)
+
+
+def warn_of_skipped(folder: PathLike, skipped: list[Path]) -> None:
+    if skipped:
+        names = ", ".join(path.relative_to(folder).as_posix() for path in skipped[:_MOST_NAMED])
+        rest = Counter(path.suffix or "with no suffix" for path in skipped[_MOST_NAMED:])
+        more = ", ".join(f"{count:,} {suffix}" for suffix, count in rest.most_common())
+        message = f"{folder}: skipped what is not a document: {names}" + f", and {more}" * bool(
+            more
+        )
+        warnings.warn(message, FactsumWarning, stacklevel=2)
+
+
+def read_prose(path: PathLike, encoding: str | None, format: str | None = None) -> str:
+    return opening.read_document(path, encoding=encoding, format=format).prose
 
 
 @dataclass(frozen=True)
@@ -46,7 +69,7 @@ class Reader:
     text_field: str = "text"
     id_field: str = "id"
     encoding: str | None = None
-    read_file: Callable[[PathLike, str | None], str] = documents.read_document  # of a folder
+    read_file: Callable[[PathLike, str | None], str] = read_prose  # of a folder
 
     def records(self, path: PathLike) -> Iterator[Record]:
         suffix, name = format_suffix(path), display_name(path)
@@ -70,7 +93,8 @@ class Reader:
                     yield _parsed(line, name, number)
 
     def _folder(self, folder: Path) -> Iterator[Record]:
-        for file in folder_files(folder):
+        skipped: list[Path] = []
+        for file in folder_files(folder, skipped):
             fields = {self.id_field: file.relative_to(folder).as_posix()}
             try:
                 text = self.read_file(file, self.encoding)
@@ -78,6 +102,7 @@ class Reader:
                 yield Record(str(file), fields, str(error))
             else:
                 yield Record(str(file), fields | {self.text_field: text})
+        warn_of_skipped(folder, skipped)
 
     def _rows(
         self, rows: Iterable[Row], name: str, plain: Callable[[str], str]

@@ -1,12 +1,15 @@
 """The summarizer's pipeline and its public face."""
 
 import functools
+import os
 import warnings
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from factsum._arguments import as_tuple, gpu_number, thread_count
+from factsum.documents.document import Document
+from factsum.documents.opening import as_document
 from factsum.errors import FactsumWarning
 from factsum.io.files import PathLike
 from factsum.models.folder import bundled_models
@@ -18,6 +21,8 @@ from factsum.summarization.wishes import Wishes
 from factsum.text.sentences import Sentence
 
 _MOST_AT_ONCE = 128  # documents in a chunk; they share the look-ups of their words
+
+Text = str | Sequence[str] | os.PathLike[str] | Document
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ class Summarizer:
 
     def summarize_batch(
         self,
-        texts: Iterable[str | Sequence[str]],
+        texts: Iterable[Text],
         *,
         sentences: int | None = None,
         max_words: int | None = None,
@@ -61,35 +66,45 @@ class Summarizer:
         pin: Iterable[int | str] = (),
         exclude: Iterable[int | str] = (),
         language: str = "en",
+        format: str | None = None,
     ) -> list[Summary]:
         """One summary for each text, in order. The options are those of `factsum.summarize`."""
         limits, wishes = Limits(sentences, max_words, max_chars, ratio), Wishes.of(pin, exclude)
-        texts = as_tuple("texts", texts)
-        size = max(1, min(_MOST_AT_ONCE, len(texts) // (4 * self._threads - 3)))
+        given = as_tuple("texts", texts)
+        names = [f"texts[{index}]" for index in range(len(given))] if len(given) > 1 else ["text"]
+        documents = {
+            index: as_document(text, format, names[index])
+            for index, text in enumerate(given)
+            if format is not None or isinstance(text, os.PathLike | Document)
+        }
+        plain = [documents[i].prose if i in documents else text for i, text in enumerate(given)]
+        size = max(1, min(_MOST_AT_ONCE, len(plain) // (4 * self._threads - 3)))
 
         notes: dict[int, list[str]] = {}
 
         def summarize_from(first: int) -> list[Summary]:
             sources = []
-            for index, text in enumerate(texts[first : first + size], first):
-                name = f"texts[{index}]" if len(texts) > 1 else "text"
+            for index, text in enumerate(plain[first : first + size], first):
+                name = names[index]
                 source, notes[index] = wishes.apply(Source.of(name, text, language), limits, name)
                 sources.append(source)
             return self._summarize(sources, limits, self._threads // workers)
 
         # Whole chunks go to threads, so that one splits sentences while the others run natively.
-        firsts = range(0, len(texts), size)
+        firsts = range(0, len(plain), size)
         workers = max(1, min(self._threads, len(firsts))) if self._model.native else 1
         with ThreadPoolExecutor(workers) as pool:
             chunks = (pool.map if workers > 1 else map)(summarize_from, firsts)
             summaries = [summary for chunk in chunks for summary in chunk]
         for index, summary in enumerate(summaries):
-            if limits.capped and not summary.indices and "".join(texts[index]).strip():
-                place = f" of texts[{index}]" if len(texts) > 1 else ""
+            if limits.capped and not summary.indices and "".join(plain[index]).strip():
+                place = f" of texts[{index}]" if len(plain) > 1 else ""
                 caps = limits.describe_caps()
                 notes[index].append(f"no sentence fits in {caps}, so the summary{place} is empty")
             for message in notes[index]:
                 warnings.warn(message, FactsumWarning, stacklevel=2)
+        for index, document in documents.items():
+            summaries[index] = located(summaries[index], document)
         return summaries
 
     def _summarize(self, sources: list[Source], limits: Limits, threads: int) -> list[Summary]:
@@ -102,11 +117,17 @@ class Summarizer:
         return summaries
 
 
+def located(summary: Summary, document: Document) -> Summary:
+    """A summary of `document.prose`, with its sentences' offsets in the document's source."""
+    spans = ((s.text, *document.prose_span(s.start, s.end)) for s in summary.sentences)
+    return replace(summary, sentences=[Sentence(*span) for span in spans])
+
+
 _load_bundled = functools.cache(Summarizer.load)
 
 
 def summarize(
-    text: str | Sequence[str],
+    text: Text,
     *,
     sentences: int | None = None,
     max_words: int | None = None,
@@ -116,8 +137,13 @@ def summarize(
     exclude: Iterable[int | str] = (),
     model: PathLike = "small",
     language: str = "en",
+    format: str | None = None,
 ) -> Summary:
-    """Choose the best set of the sentences of `text`, a string or a list that is not split again.
+    """Choose the best set of the sentences of `text`.
+
+    It is a string, a list of sentences that is not split again, a Path or a Document. `format`
+    names a string's markup: "markdown", "html" or "latex". The sentences are then plain text, and
+    their offsets refer to the markup.
 
     `sentences` asks for exactly that many, and `ratio` for that share of them. `max_words` and
     `max_chars` are never exceeded, and win over the count. With no limit the model chooses the
@@ -135,4 +161,5 @@ def summarize(
         pin=pin,
         exclude=exclude,
         language=language,
+        format=format,
     )[0]

@@ -1,0 +1,1 @@
+"""DOCX: reading it, and writing tracked changes and comments."""
