@@ -235,7 +235,10 @@ class _Reader:
         out, text = self._out, self._source[start:end]
         found = _TAG.match(text)
         closing, name = (found[1], found[2].lower()) if found else ("", "!")
-        if closing and self._html and self._html[-1][0] == name:
+        if closing and any(tag == name for tag, _, _ in self._html):
+            while self._html[-1][0] != name:
+                self._html.pop()
+                out.markup(start, start, -1)
             _, opening, at = self._html.pop()
             if name in html.CODE:
                 out.syntax("`", start)
