@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from corpora import data_path
-from factsum.checking.linking.entities import entity_of
+from factsum.checking.entities import entity_of
 from factsum.editing.masking import mask
 from factsum.editing.units import flatten
 from factsum.editing.vocabulary import Vocabulary

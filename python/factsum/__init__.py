@@ -1,6 +1,6 @@
 """Summaries and edits that keep text true to its source."""
 
-from factsum.checking.checker import check
+from factsum.checking.checker import Checker, check, fix
 from factsum.documents.document import Document
 from factsum.documents.opening import read_document
 from factsum.editing.editor import Editor, edit
@@ -18,6 +18,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Action",
+    "Checker",
     "Document",
     "Editor",
     "Facts",
@@ -33,6 +34,7 @@ __all__ = [
     "edit",
     "exact_match",
     "fidelity",
+    "fix",
     "oracle",
     "read_document",
     "read_facts",

@@ -1,13 +1,12 @@
 import pytest
 
-from factsum.checking.linking.claims import Table
+from factsum.checking.entities import entity_of, predicate_of
 from factsum.checking.linking.document import Document
-from factsum.checking.linking.entities import entity_of, predicate_of
 from factsum.facts.table import Facts
 
 
 def link(text, *facts):
-    return Document(text, Table(Facts(facts)))
+    return Document.of(text, Facts(facts))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from factsum.checking.linking.entities import predicate_of
+from factsum.checking.entities import predicate_of
 from factsum.editing.masking import plain_slots
 
 KINDS = {

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factsum.checking.changes import Changes, apply_edits
-from factsum.checking.linking.claims import Table
 from factsum.checking.linking.document import Document
 from factsum.checking.results import Edit
 from factsum.editing import verification
@@ -19,7 +18,7 @@ from factsum.facts.table import Facts
 
 def revise(text, script, sentence=None):
     """`script` has a "=" for each kept unit, a "-" for each dropped one, and the words to write."""
-    sentences = sentence_units(Document(text, Table(Facts([("Zed", "city", "Leeds")]))))
+    sentences = sentence_units(Document.of(text, Facts([("Zed", "city", "Leeds")])))
     hunks, at = [], 0
     for step in re.findall(r"[=-]|[^\s=-]+", script):
         if step != "=" and (not hunks or hunks[-1].last < at):

@@ -1,65 +1,135 @@
-"""`factsum.check`: what linking finds, with no network and no change."""
+"""`factsum.check` and `factsum.fix`."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from factsum._arguments import require_length
-from factsum.checking.linking.claims import Table
-from factsum.checking.linking.document import LONGEST_DRAFT, NEGATED, PAST, Document
-from factsum.checking.linking.mentions import Mention
-from factsum.checking.linking.stale import find_stale
-from factsum.checking.results import Check, Finding
-from factsum.errors import InputError
-from factsum.facts.table import Fact, facts_for_one_text
+from factsum._arguments import as_strings, as_tuple, require_length, thread_count
+from factsum.checking.coverage import checked
+from factsum.checking.page import LONGEST_DRAFT
+from factsum.checking.reader.cascade import Reader, Reading
+from factsum.checking.reader.loading import open_reader
+from factsum.checking.results import Check, Revision
+from factsum.checking.updates import Updater
+from factsum.errors import FactsumWarning, InputError
+from factsum.facts.table import Facts, facts_for_one_text
+from factsum.io.files import PathLike
+
+FactLists = Iterable[Iterable[Any]]
 
 
-def check(text: str, facts: Iterable[Any]) -> Check:
-    """List the facts that `text` states or lacks, and its values that are stale or unsupported.
+class Checker:
+    """A loaded reader; make one with `load`. Several threads may use it at once."""
 
-    A negated value, or one given as past ("up from 900"), is not stale.
-    """
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+
+    @classmethod
+    def load(cls, reader: PathLike = "small", *, threads: int | None = None) -> "Checker":
+        """Open "small", "fast", a folder from `factsum train reader`, or a Hugging Face id."""
+        return cls(open_reader(reader, thread_count(threads)))
+
+    def check_batch(
+        self, texts: Iterable[str], fact_lists: FactLists, *, previous: FactLists | None = None
+    ) -> list[Check]:
+        """Check each text against its own facts. `previous` has an earlier table for each."""
+        results = []
+        for text, updater in self._updaters(texts, fact_lists, previous):
+            _warn_if_unnamed(reading := updater.read(text))
+            results.append(checked(reading, updater))
+        return results
+
+    def fix_batch(
+        self,
+        texts: Iterable[str],
+        fact_lists: FactLists,
+        *,
+        unsafe: bool = False,
+        previous: FactLists | None = None,
+    ) -> list[Revision]:
+        """Fix each text against its own facts. The options are those of `factsum.fix`."""
+        results = []
+        for text, updater in self._updaters(texts, fact_lists, previous):
+            changes, left, reading = updater.update(text, lambda found: unsafe or found.is_safe)
+            _warn_if_unnamed(reading)
+            unresolved = [updater.finding(text, mismatch) for mismatch in left]
+            results.append(Revision(changes.text, changes.edits, unresolved))
+        return results
+
+    def _updaters(
+        self, texts: Iterable[str], fact_lists: FactLists, previous: FactLists | None
+    ) -> Iterator[tuple[str, Updater]]:
+        texts = as_strings("texts", texts)
+        require_length("a text", max(map(len, texts), default=0), LONGEST_DRAFT)
+        tables = tables_for(texts, fact_lists)
+        earlier = (
+            [None] * len(texts) if previous is None else tables_for(texts, previous, "previous")
+        )
+        for text, table, old in zip(texts, tables, earlier, strict=True):
+            yield text, Updater(table, self._reader, old)
+
+
+def tables_for(
+    texts: tuple[str, ...], fact_lists: FactLists, name: str = "fact_lists", noun: str = "texts"
+) -> list[Facts]:
+    lists, tables = as_tuple(name, fact_lists), []
+    if len(texts) != len(lists):
+        raise InputError(f"{len(texts)} {noun} but {len(lists)} lists of facts")
+    for index, facts in enumerate(lists):
+        try:
+            tables.append(Facts(facts) if name == "previous" else facts_for_one_text(facts))
+        except InputError as error:
+            raise InputError(f"{name}[{index}]: {error}") from None
+    return tables
+
+
+def _warn_if_unnamed(reading: Reading) -> None:
+    subjects = [claims[0].fact.subject for claims in reading.pairing.index.claims_of]
+    if len(subjects) > 1 and reading.page.words and not reading.pairing.namings:
+        message = (
+            f"the text names none of the table's {len(subjects):,} subjects, such as "
+            f"{subjects[0]!r}, so stale values may be missed; `factsum facts` shows how it was read"
+        )
+        warnings.warn(message, FactsumWarning, stacklevel=4)
+
+
+def _checker_for(text: object, reader: PathLike) -> Checker:
     if not isinstance(text, str):
         raise InputError(f"text must be a string, not {type(text).__name__}")
     require_length("the text", len(text), LONGEST_DRAFT)
-    document = Document(text, Table(facts_for_one_text(facts)))
+    return Checker.load(reader)
 
-    def place(mention: Mention) -> tuple[int, int, str]:
-        return *document.span(mention), document.text_of(mention)
 
-    found = [
-        item
-        for item in find_stale(document)
-        if item.claim.is_yes_or_no or document.protection(item.mention) not in (PAST, NEGATED)
+def check(
+    text: str,
+    facts: Iterable[Any],
+    *,
+    previous: Iterable[Any] | None = None,
+    reader: PathLike = "small",
+) -> Check:
+    """List the facts that `text` states or lacks, and its stale, doubtful and unsupported values.
+
+    `previous` is the table as it was when the text was last right. `reader` is "small", "fast" or
+    a folder. A negated value, or one given as past ("up from 900"), is not stale.
+    """
+    checker, earlier = _checker_for(text, reader), None if previous is None else [previous]
+    return checker.check_batch([text], [facts_for_one_text(facts)], previous=earlier)[0]
+
+
+def fix(
+    text: str,
+    facts: Iterable[Any],
+    *,
+    unsafe: bool = False,
+    previous: Iterable[Any] | None = None,
+    reader: PathLike = "small",
+) -> Revision:
+    """Rewrite the values of `text` that no longer agree with `facts`, and nothing else.
+
+    The table may be partial. Only the safe findings of `check` are applied; with `unsafe`, every
+    stale or doubtful one that has an expected value. The rest are listed in `unresolved`.
+    """
+    checker, earlier = _checker_for(text, reader), None if previous is None else [previous]
+    return checker.fix_batch([text], [facts_for_one_text(facts)], unsafe=unsafe, previous=earlier)[
+        0
     ]
-    stale = [
-        Finding("stale", *place(s.mention), s.claim.fact, _differs(s.claim.fact), s.new)
-        for s in found
-    ]
-    wrong = {item.claim for item in found}
-    taken = {at for item in found for at in range(item.mention.first, item.mention.last)}
-
-    supported, lacking = [], set(document.missing)
-    for claim in (claim for claim in document.supported if claim not in wrong):
-        mentions = document.statements(claim)
-        if own := [mention for mention in mentions if mention.first not in taken]:
-            supported.append(Finding("supported", *place(own[0]), claim.fact, "it agrees"))
-        elif mentions:  # its only mention is another fact's stale value
-            lacking.add(claim)
-        else:
-            supported.append(Finding("supported", None, None, "", claim.fact, "it is implied"))
-    supported.sort(key=lambda finding: len(text) if finding.start is None else finding.start)
-    missing = [
-        Finding("missing", None, None, "", claim.fact, "the text does not state it")
-        for claim in document.claims
-        if claim in lacking and claim not in wrong
-    ]
-    unsupported = [
-        Finding("unsupported", *place(m), None, document.protection(m) or "no fact holds it")
-        for m in document.unknown
-        if taken.isdisjoint(range(m.first, m.last))
-    ]
-    return Check(supported, missing, stale, unsupported)
-
-
-def _differs(fact: Fact) -> str:
-    return f"the {fact.predicate} of {fact.subject} is {fact.object}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from factsum.checking.results import Check, Edit, Finding, Revision
 
-KINDS = ("supported", "missing", "stale", "unsupported")
+KINDS = ("supported", "missing", "stale", "doubtful", "unsupported")
 
 
 class Lines:

@@ -1,6 +1,6 @@
-"""What the editor returns."""
+"""What `check`, `fix` and `edit` return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from factsum.facts.table import Fact
@@ -18,7 +18,7 @@ class Edit:
     old: str
     new: str
     fact: Fact | None  # a removal has none
-    confidence: float | None  # the network's least sure step; an update uses no network
+    confidence: float | None  # the reader's for an update; else the editor's least sure step
     fallback: bool = False  # a plain sentence by rule, where the network found no sound phrasing
 
 
@@ -26,13 +26,16 @@ class Edit:
 class Finding:
     """A value in the draft, or a fact that it lacks, which has no place (`start` is None)."""
 
-    kind: Literal["supported", "missing", "stale", "unsupported"]
+    kind: Literal["supported", "missing", "stale", "doubtful", "unsupported"]
     start: int | None
     end: int | None
     text: str
     fact: Fact | None
     reason: str
     expected: str | None = None  # for a stale value, the right one in the draft's style
+    confidence: float | None = None  # that the value states the fact, if the reader was asked
+    safe: bool = False  # `fix` applies it without `unsafe`
+    origin: str | None = None  # the fact's file and cell, or key path
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Check:
     missing: list[Finding]
     stale: list[Finding]
     unsupported: list[Finding]
+    doubtful: list[Finding] = field(default_factory=list)  # worth a look, but no failure
 
     @property
     def ok(self) -> bool:

@@ -11,7 +11,7 @@ from factsum.cli import (
     check,
     edit,
     evaluate,
-    facts,
+    fix,
     info,
     label,
     make_edits,
@@ -29,10 +29,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
+    fix.fix,
     summarize.summarize,
     edit.edit,
     check.check,
-    facts.facts,
     rouge.rouge,
     label.label,
     analyze.analyze,

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from factsum.checking import checker
+from factsum.checking.checker import Checker
 from factsum.checking.reports import KINDS, check_record
 from factsum.cli import corpus, fact_files, job_kinds
-from factsum.cli.options import Encoding, Json, Overwrite, print_json
+from factsum.cli.options import Encoding, Json, Overwrite, ReaderName, Threads, print_json
 from factsum.documents.reading import BINARY, read_document
 from factsum.errors import InputError
 from factsum.io.files import PathLike, display_name, format_suffix, read_text
@@ -22,7 +22,7 @@ def check(
     facts: fact_files.Paths = None,
     fail_on: Annotated[
         list[str] | None,
-        typer.Option(help="Exit 1 on these findings too: missing, unsupported, or both."),
+        typer.Option(help="Exit 1 on these findings too: doubtful, missing, unsupported."),
     ] = None,
     match_subjects: fact_files.MatchSubjects = False,
     columns: fact_files.Columns = None,
@@ -30,7 +30,9 @@ def check(
     period: fact_files.Period = None,
     decimal: fact_files.DecimalMark = None,
     as_json: Json = False,
+    reader_name: ReaderName = "small",
     encoding: Encoding = None,
+    threads: Threads = None,
     output: corpus.Output = None,
     resume: corpus.Resume = False,
     overwrite: Overwrite = False,
@@ -43,22 +45,29 @@ def check(
     """List what a text gets right, lacks, has wrong or cannot support. Exit 1 on a stale value."""
     failing = {"stale", *(kind.strip() for item in fail_on or () for kind in item.split(","))}
     if unknown := failing.difference(KINDS[1:]):
-        raise InputError(f"--fail-on takes missing, unsupported or stale, not {unknown.pop()!r}")
+        raise InputError(
+            f"--fail-on takes doubtful, missing, unsupported or stale, not {unknown.pop()!r}"
+        )
     files = fact_files.FactFiles.of(facts, columns, subject, period, decimal, encoding)
     if plan := corpus.plan_of(file, output, resume, overwrite, workers, scheduler):
         plan.check([file, *files.paths])
-        reader, job = Reader(text_field, id_field, encoding, _read), job_kinds.Check()
+        reader, job = (
+            Reader(text_field, id_field, encoding, _read),
+            job_kinds.Check(reader_name, plan.threads(threads)),
+        )
         source, settings = fact_files.fact_source(file, files, reader, match_subjects, facts_field)
-        settings |= corpus.job_settings(job, reader, file)
+        settings |= corpus.job_settings(job, reader, file) | corpus.model_settings(
+            reader_name, "reader"
+        )
         counts = run_job(
             job, reader.records(file), source, plan, settings, id_field=id_field, tally=_kinds
         )
     else:
         table = files.table(file)
         text = _read(file, encoding)
-        result = check_record(
-            text, checker.check(text, fact_files.facts_for(text, table, match_subjects))
-        )
+        own = fact_files.facts_for(text, table, match_subjects)
+        (found,) = Checker.load(reader_name, threads=threads).check_batch([text], [own])
+        result = check_record(text, found)
         if as_json:
             print_json(result)
         else:

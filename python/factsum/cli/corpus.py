@@ -85,7 +85,7 @@ def job_settings(job: object, reader: Reader, *inputs: str) -> dict[str, Any]:
 
 def model_settings(model: str, kind: str) -> dict[str, Any]:
     files = model_files(model, kind)
-    return {"the model": digest_of(files, files[0].parent)}
+    return {"the reader" if kind == "reader" else "the model": digest_of(files, files[0].parent)}
 
 
 def finish(counts: Counter[str]) -> None:

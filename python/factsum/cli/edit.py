@@ -6,7 +6,16 @@ import typer
 
 from factsum.checking.reports import revision_record
 from factsum.cli import corpus, fact_files, job_kinds
-from factsum.cli.options import Device, Encoding, Json, Model, Overwrite, Threads, print_json
+from factsum.cli.options import (
+    Device,
+    Encoding,
+    Json,
+    Model,
+    Overwrite,
+    ReaderName,
+    Threads,
+    print_json,
+)
 from factsum.cli.output import pages, terminal
 from factsum.editing.editor import Editor
 from factsum.editing.reviser import Options
@@ -38,6 +47,7 @@ def edit(
     in_place: Annotated[bool, typer.Option("--in-place", help="Replace the draft's file.")] = False,
     overwrite: Overwrite = False,
     model: Model = "small",
+    reader_name: ReaderName = "small",
     encoding: Encoding = None,
     threads: Threads = None,
     device: Device = "cpu",
@@ -57,8 +67,9 @@ def edit(
         plan.check([file, *files.paths])
         reader = Reader(text_field, id_field, encoding, corpus.read_draft)
         source, settings = fact_files.fact_source(file, files, reader, match_subjects, facts_field)
-        job = job_kinds.Edit(model, options, device, plan.threads(threads))
+        job = job_kinds.Edit(model, options, device, plan.threads(threads), reader_name)
         settings |= corpus.job_settings(job, reader, file) | corpus.model_settings(model, "editor")
+        settings |= corpus.model_settings(reader_name, "reader")
         counts = run_job(
             job,
             reader.records(file),
@@ -80,7 +91,7 @@ def edit(
     table = files.table(file)
     draft = corpus.read_draft(file, encoding)
     table = fact_files.facts_for(draft, table, match_subjects)
-    editor = Editor.load(model, device=device, threads=threads)
+    editor = Editor.load(model, device=device, threads=threads, reader=reader_name)
     (revision,) = editor.edit_batch([draft], [table], **vars(options))
     if html is not None:
         pages.write_edit_page(html, display_name(file), draft, revision, table)

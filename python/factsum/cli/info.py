@@ -23,6 +23,7 @@ def info() -> None:
         **_gpu.describe(),
         "summarizers": ", ".join(bundled_models("summarizer")),
         "editors": ", ".join(bundled_models("editor")),
+        "readers": ", ".join(bundled_models("reader")),
         "torch": torch,
     }
     for name, value in facts.items():

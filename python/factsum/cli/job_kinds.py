@@ -6,7 +6,7 @@ from typing import Any
 
 from factsum._arguments import thread_count
 from factsum._gpu import kernels
-from factsum.checking.checker import check
+from factsum.checking.checker import Checker
 from factsum.checking.reports import check_record, revision_record
 from factsum.corrected import Corrector
 from factsum.editing.editor import Editor
@@ -77,9 +77,12 @@ class Edit:
     options: Options
     device: str
     threads: int | None
+    reader: str = "small"
 
     def open(self) -> Process:
-        editor = Editor.load(self.model, device=self.device, threads=self.threads)
+        editor = Editor.load(
+            self.model, device=self.device, threads=self.threads, reader=self.reader
+        )
 
         def process(items: Sequence[Item]) -> Fields:
             drafts, tables = zip(*(item.payload for item in items), strict=True)
@@ -94,10 +97,18 @@ class Edit:
 class Check:
     """A payload is a text and its facts."""
 
+    reader: str = "small"
+    threads: int | None = None
+
     def open(self) -> Process:
-        return lambda items: [
-            {"id": item.id, **check_record(item.payload[0], check(*item.payload))} for item in items
-        ]
+        checker = Checker.load(self.reader, threads=self.threads)
+
+        def process(items: Sequence[Item]) -> Fields:
+            texts, tables = zip(*(item.payload for item in items), strict=True)
+            results = zip(items, texts, checker.check_batch(texts, tables), strict=True)
+            return [{"id": item.id, **check_record(text, found)} for item, text, found in results]
+
+        return process
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,10 @@ from factsum.errors import InputError
 from factsum.summarization.presets import PRESETS, Preset
 
 Model = Annotated[str, typer.Option(help="A bundled name, a model folder or a Hugging Face id.")]
+ReaderName = Annotated[
+    str,
+    typer.Option("--reader", help="What finds stale values: small, fast, or a reader's folder."),
+]
 Threads = Annotated[
     int | None, typer.Option(min=1, help="Threads to use.", show_default="all cores")
 ]

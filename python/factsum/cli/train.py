@@ -199,3 +199,36 @@ def editor(
     sizes = replace(PRESETS[preset], **{name: size for name, size in given.items() if size})
     run = Run(output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume)
     train_editor(files, valid, replace(run, steps=steps), sizes, baseline)
+
+
+@app.command()
+def reader(
+    files: Annotated[list[Path], typer.Argument(help='JSONL of {"facts", "text"}, with marks.')],
+    valid: Valid,
+    output: Output,
+    encoder: EncoderName = "cross-encoder/ms-marco-MiniLM-L6-v2",
+    proposer_epochs: Annotated[int, typer.Option(min=1, help="Passes for the proposer.")] = 16,
+    epochs: Annotated[
+        int, typer.Option(min=0, help="Passes for the encoder; 0 makes a reader like fast.")
+    ] = 4,
+    learning_rate: Rate = 0.0001,
+    batch_size: BatchSize = 6,
+    bfloat16: Annotated[
+        bool, typer.Option("--bfloat16", help="Faster where the hardware has it, else far slower.")
+    ] = False,
+    seed: Seed = 0,
+    device: Device = "cpu",
+    threads: Threads = None,
+    resume: Resume = False,
+) -> None:
+    """Train a reader for fix and check. The proposer alone is saved too, in OUTPUT/fast."""
+    require_torch("training", "transformers")
+    from factsum.training.loop import Run
+    from factsum.training.reader.command import train_reader
+
+    run = Run(
+        output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume, device
+    )
+    train_reader(
+        files, valid, run, encoder=encoder, proposer_epochs=proposer_epochs, bfloat16=bfloat16
+    )

@@ -4,9 +4,12 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-from factsum._arguments import as_strings, as_tuple, gpu_number, require_length, thread_count
-from factsum.checking.linking.document import LONGEST_DRAFT
+from factsum._arguments import as_strings, gpu_number, require_length, thread_count
+from factsum.checking.checker import tables_for
+from factsum.checking.page import LONGEST_DRAFT
+from factsum.checking.reader.loading import open_reader
 from factsum.checking.results import Revision
+from factsum.checking.updates import Updater
 from factsum.editing.decoding import Step
 from factsum.editing.loading import open_decoder
 from factsum.editing.reviser import Options, Reviser
@@ -23,8 +26,14 @@ class Editor:
     """A loaded model; make one with `load`. Several threads may use it at once."""
 
     def __init__(
-        self, stored: StoredModel, backend: str, threads: int, device: str = "cpu"
+        self,
+        stored: StoredModel,
+        backend: str,
+        threads: int,
+        device: str = "cpu",
+        reader: PathLike = "small",
     ) -> None:
+        self._reader = open_reader(reader, threads)
         self._chunk = _CHUNK * threads if device == "cpu" else _GPU_CHUNK
         self._phrasebook, self._decode = open_decoder(stored, backend, threads, device)
 
@@ -36,11 +45,13 @@ class Editor:
         backend: str = "native",
         device: str = "cpu",
         threads: int | None = None,
+        reader: PathLike = "small",
     ) -> "Editor":
         """Open a bundled name, a model folder or a Hugging Face id.
 
         `backend="torch"` decodes with the PyTorch reference, on PyTorch's own threads.
-        `device` is where decoding runs; linking always runs on the CPU.
+        `device` is where decoding runs; linking always runs on the CPU. `reader` finds the
+        stale values, as it does for `factsum.fix`.
         """
         if backend not in ("native", "torch"):
             raise InputError(f"backend must be 'native' or 'torch', not {backend!r}")
@@ -50,7 +61,7 @@ class Editor:
         threads = thread_count(threads)
         stored = load_model(model, "editor")
         try:
-            return cls(stored, backend, threads, device)
+            return cls(stored, backend, threads, device, reader)
         except DeviceError:
             raise
         except InputError as error:
@@ -66,16 +77,9 @@ class Editor:
         update: bool = True,
     ) -> list[Revision]:
         """Edit each draft against its own facts. The options are those of `factsum.edit`."""
-        drafts, fact_lists = as_strings("drafts", drafts), as_tuple("fact_lists", fact_lists)
-        if len(drafts) != len(fact_lists):
-            raise InputError(f"{len(drafts)} drafts but {len(fact_lists)} lists of facts")
+        drafts = as_strings("drafts", drafts)
         require_length("a draft", max(map(len, drafts), default=0), LONGEST_DRAFT)
-        tables = []
-        for index, facts in enumerate(fact_lists):
-            try:
-                tables.append(facts_for_one_text(facts))
-            except InputError as error:
-                raise InputError(f"fact_lists[{index}]: {error}") from None
+        tables = tables_for(drafts, fact_lists, noun="drafts")
         options, revisions = Options(add, remove, update), []
         for first in range(0, len(drafts), self._chunk):
             pairs = zip(
@@ -83,7 +87,10 @@ class Editor:
                 tables[first : first + self._chunk],
                 strict=True,
             )
-            revisers = [Reviser(*pair, options, self._phrasebook) for pair in pairs]
+            revisers = [
+                Reviser(draft, Updater(table, self._reader), options, self._phrasebook)
+                for draft, table in pairs
+            ]
             self._drive(revisers)
             revisions += [reviser.result() for reviser in revisers]
         return revisions
@@ -116,6 +123,7 @@ def edit(
     remove: bool = True,
     update: bool = True,
     model: PathLike = "small",
+    reader: PathLike = "small",
 ) -> Revision:
     """Make `draft` agree with `facts`, which are (subject, predicate, object) triples.
 
@@ -127,5 +135,10 @@ def edit(
         raise InputError(f"draft must be a string, not {type(draft).__name__}")
     table = facts_for_one_text(facts)
     bundled = isinstance(model, str) and model in bundled_models("editor")
-    editor = _load_bundled(str(model)) if bundled else Editor.load(model)
+    bundled = bundled and isinstance(reader, str) and reader in bundled_models("reader")
+    editor = (
+        _load_bundled(str(model), reader=str(reader))
+        if bundled
+        else Editor.load(model, reader=reader)
+    )
     return editor.edit_batch([draft], [table], add=add, remove=remove, update=update)[0]

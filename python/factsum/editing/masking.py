@@ -14,24 +14,14 @@ A slot tells what linking found. These names are part of the model format:
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from factsum.checking.linking.entities import VALUE_KINDS, entity_of
+from factsum.checking.entities import entity_of
 from factsum.editing.units import ROOT, Triple
 from factsum.text.english import FUNCTION_WORDS, IRREGULAR_PARTICIPLES
-from factsum.values.quantities import Quantity
+from factsum.values.format1 import SLOT_KINDS
 
 END, NULL = "<end>", "<null>"
 SHAPES = ("word", "ed", "ing", "s", "capital", "digit", "mark")
 _SEEN, _NEW, _WORDS = 8, 4, 6  # slots of a family; later entities share its last one
-_UNMASKED = (
-    "charge",
-    "energy",
-    "food energy",
-    "frequency",
-    "loudness",
-    "resolution",
-    "rotation",
-    "voltage",
-)
 _KEPT_IN_HIDING = FUNCTION_WORDS | {"number"}
 
 SLOTS = (
@@ -40,9 +30,9 @@ SLOTS = (
     "<focus>",
     "<focus:object>",
     "<sibling>",
-    *(f"<{kind}:{k}>" for kind in (*VALUE_KINDS, "subject") for k in range(_SEEN)),
-    *(f"<new:{kind}:{k}>" for kind in (*VALUE_KINDS, "subject") for k in range(_NEW)),
-    *(f"<unsupported:{kind}>" for kind in VALUE_KINDS),
+    *(f"<{kind}:{k}>" for kind in (*SLOT_KINDS, "subject") for k in range(_SEEN)),
+    *(f"<new:{kind}:{k}>" for kind in (*SLOT_KINDS, "subject") for k in range(_NEW)),
+    *(f"<unsupported:{kind}>" for kind in SLOT_KINDS),
     *(f"<word:{k}:{shape}{last}>" for k in range(_WORDS) for shape in SHAPES for last in ("", "$")),
     *(f"<unknown:{shape}>" for shape in SHAPES),
 )
@@ -68,13 +58,6 @@ def shape_of(word: str) -> str:
     return "s" if word.endswith("s") and not word.endswith(("ss", "us", "is")) else "word"
 
 
-def _kind(token: str) -> str:
-    """The kinds belong to the model format, in which a number with any other unit is a name."""
-    entity = entity_of(token)
-    unit = entity.value.unit if isinstance(entity.value, Quantity) else None
-    return "name" if entity.words or (unit and unit.dimension in _UNMASKED) else entity.kind
-
-
 def missing_triples(draft: Collection[str], triples: Sequence[Triple]) -> list[Triple]:
     """Facts whose object the draft lacks, or whose subject it lacks despite a ROOT triple."""
     absent = {triple.object for triple in triples if triple.object not in draft}
@@ -95,7 +78,7 @@ def mask(
     present = dict.fromkeys(draft)
     missing = missing_triples(present, triples)
     slots = _entity_slots(present, triples, missing)
-    slots |= {token: f"<unsupported:{_kind(token)}>" for token in unsupported}
+    slots |= {token: f"<unsupported:{entity_of(token).slot}>" for token in unsupported}
 
     return Masked([*map(slots.get, draft, draft), END], *memory(triples, slots, missing, hide))
 
@@ -131,7 +114,7 @@ def blurred(masked: Masked) -> Masked:
 def plain_slots(entities: Iterable[str]) -> dict[str, str]:
     """Slots that tell only an entity's kind and its place in the order."""
     distinct = enumerate(dict.fromkeys(entities))
-    return {entity: f"<{_kind(entity)}:{k % _SEEN}>" for k, entity in distinct}
+    return {entity: f"<{entity_of(entity).slot}:{k % _SEEN}>" for k, entity in distinct}
 
 
 def _entity_slots(
@@ -151,7 +134,7 @@ def _entity_slots(
         for entity in entities:
             if entity not in slots:
                 is_subject = entity in subjects
-                kind = "subject" if is_subject else _kind(entity)
+                kind = "subject" if is_subject else entity_of(entity).slot
                 slots[entity] = f"<{prefix}{kind}:{min(counts[is_subject], most - 1)}>"
                 counts[is_subject] += 1
 

@@ -3,7 +3,7 @@
 import random
 import re
 
-from factsum.checking.linking.entities import entity_of
+from factsum.checking.entities import entity_of
 from factsum.editing.masking import shape_of
 from factsum.editing.units import Triple
 from factsum.text import english

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from factsum.checking.linking.claims import Claim
+from factsum.checking.claims import Claim
+from factsum.checking.entities import predicate_of
 from factsum.checking.linking.document import Document
-from factsum.checking.linking.entities import predicate_of
 from factsum.checking.linking.mentions import Mention
 from factsum.checking.results import Edit
 from factsum.editing import verification

@@ -6,21 +6,21 @@ steps, so that the windows of many drafts can share one batch.
 
 import warnings
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from factsum.checking.changes import Changes, apply_edits
-from factsum.checking.linking.claims import Claim, Table
-from factsum.checking.linking.document import PAST, Document
+from factsum.checking.claims import Claim
+from factsum.checking.linking.document import Document
 from factsum.checking.linking.mentions import Mention
-from factsum.checking.linking.stale import find_stale
+from factsum.checking.page import ENCLOSED
 from factsum.checking.results import Edit, Finding, Revision
+from factsum.checking.updates import Updater
 from factsum.editing.decoding import Step
 from factsum.editing.masking import Masked
 from factsum.editing.proposals import Phrasebook, Proposer
-from factsum.editing.unmasking import replacement
+from factsum.editing.updating import find_stale
 from factsum.editing.verification import keeps_promise
 from factsum.errors import FactsumWarning
-from factsum.facts.table import Facts
 from factsum.text import english
 from factsum.text.layout import Kind, is_finished
 
@@ -38,11 +38,14 @@ class Options:
 
 
 class Reviser:
-    def __init__(self, draft: str, facts: Facts, options: Options, phrasebook: Phrasebook) -> None:
-        self._options, self._phrasebook = options, phrasebook
+    def __init__(
+        self, draft: str, updater: Updater, options: Options, phrasebook: Phrasebook
+    ) -> None:
+        self._options, self._phrasebook, self._updater = options, phrasebook, updater
         self._changes = Changes(draft)
-        self._document = Document(draft, Table(facts))
-        self._left_stale: dict[Claim, Finding] = {}
+        self._document = Document(draft, updater.index, updater.reader)
+        self._left_stale: list[Finding] = []
+        self._stale_claims: set[Claim] = set()
         self._barred = ""  # why nothing may be added or removed
 
     def run(self) -> Decoding:
@@ -60,7 +63,7 @@ class Reviser:
         yield from self._add()
 
     def result(self) -> Revision:
-        document, unresolved = self._document, list(self._left_stale.values())
+        document, unresolved = self._document, list(self._left_stale)
         for mention in document.unknown:
             if not self._is_left_stale(mention):
                 start, end = self._changes.original_span(*document.span(mention))
@@ -69,7 +72,7 @@ class Reviser:
                 unresolved.append(Finding("unsupported", start, end, text, None, reason))
         unresolved.sort(key=lambda finding: finding.start or 0)
         for claim in document.missing:
-            if claim not in self._left_stale:
+            if claim not in self._stale_claims:
                 reason = self._why_not_added(claim) or "no sound way to phrase it was found"
                 unresolved.append(Finding("missing", None, None, "", claim.fact, reason))
         return Revision(self._changes.text, self._changes.edits, unresolved)
@@ -80,25 +83,26 @@ class Reviser:
             warnings.warn(f"{reason}, so {consequence}", FactsumWarning, stacklevel=5)
 
     def _update(self) -> None:
-        document, edits = self._document, []
-        for stale in find_stale(document):
-            start, end = document.span(stale.mention)
-            reason = None if stale.claim.is_yes_or_no else document.protection(stale.mention)
-            if reason == PAST:
-                continue  # not the fact's present value, which is simply missing
-            if not reason and self._options.update and stale.new is not None:
-                edits.append(replacement(document.text, start, end, stale.new, stale.claim.fact))
-                continue
-            if not reason:
-                styled = "the fact cannot be written in the same style"
-                reason = styled if self._options.update else "updating is switched off"
-            old = document.text[start:end]
-            self._left_stale[stale.claim] = Finding(
-                "stale", start, end, old, stale.claim.fact, reason, stale.new
+        """With a complete table a doubtful spelling is written too, since the value must go."""
+        options, updater, draft = self._options, self._updater, self._changes.draft
+        self._changes, left, _ = updater.update(
+            draft,
+            lambda found: (
+                options.update
+                and found.doubt not in ENCLOSED
+                and (options.remove or not found.doubt)
+            ),
+            lambda reading: find_stale(updater, reading, options.remove),
+        )
+        for mismatch in left:
+            finding = updater.finding(draft, mismatch)
+            off = not (options.update or mismatch.doubt)
+            self._left_stale.append(
+                replace(finding, reason="updating is switched off") if off else finding
             )
-        if edits:
-            self._changes.add(edits)
-            self._document = Document(self._changes.text, document.table)
+            self._stale_claims.add(mismatch.claim)
+        if self._changes.edits:
+            self._document = self._document.revised(self._changes.text)
 
     def _remove(self) -> Decoding:
         for blur in (False, True):
@@ -147,7 +151,7 @@ class Reviser:
         if not groups:
             return False
         edits = [edit for group in groups for edit in group]
-        after = Document(apply_edits(self._document.text, edits), self._document.table)
+        after = self._document.revised(apply_edits(self._document.text, edits))
         added = {edit.fact for edit in edits}
         if keeps_promise(self._document, after) and added.isdisjoint(c.fact for c in after.missing):
             self._changes.add(edits)
@@ -157,8 +161,8 @@ class Reviser:
         return half > 0 and self._try(groups[half:]) | self._try(groups[:half])
 
     def _is_left_stale(self, mention: Mention) -> bool:
-        start, _ = self._changes.original_span(*self._document.span(mention))
-        return any(finding.start == start for finding in self._left_stale.values())
+        start, end = self._changes.original_span(*self._document.span(mention))
+        return any((f.start or 0) < end and start < (f.end or 0) for f in self._left_stale)
 
     def _why_kept(self, mention: Mention) -> str | None:
         """Why an unsupported value is not to be removed, if it is not."""
@@ -174,14 +178,14 @@ class Reviser:
             return "it is in a heading"
         if sentence.last - sentence.first > _LONGEST_SENTENCE:
             return f"its sentence has more than {_LONGEST_SENTENCE} words"
-        if mention.kind == "number" and document.words[mention.first].key in ("two", "three"):
+        if mention.value and mention.value.text.lower() in ("two", "three"):
             return "it may only count what the text goes on to name"
         return document.protection(mention)
 
     def _why_not_added(self, claim: Claim) -> str | None:
         if self._barred or not self._options.add:
             return self._barred or "adding is switched off"
-        return "it is stale" if claim in self._left_stale else None
+        return "it is stale" if claim in self._stale_claims else None
 
 
 def _apart(groups: Sequence[list[Edit]]) -> list[list[Edit]]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from factsum.checking.entities import Entity
 from factsum.checking.linking.document import Document
-from factsum.checking.linking.entities import Entity
 from factsum.editing.unmasking import Hunk
 from factsum.text import english
+from factsum.values.base import Cell
+from factsum.values.cells import read_cell
 from factsum.values.dates import Date
 
 _BARE = english.FUNCTION_WORDS - english.ARTICLES - english.POSSESSIVES - {"'s"}
@@ -22,7 +24,7 @@ def spelled(
         if entity := entities.get(token):
             before = (tokens or draft[: hunk.first] or ["."])[-1]
             alone = after in english.FUNCTION_WORDS or not after.isalpha() or before == "."
-            definite = _is_definite(entity, document) if entity.value is None else None
+            definite = _is_definite(entity, document) if entity.kind == "name" else None
             if (
                 definite is False
                 and tokens[-1:] == ["the"]
@@ -31,8 +33,8 @@ def spelled(
                 del tokens[-1], texts[-1]
             elif definite and (before in _BARE or not before.isalnum()) and before != "'s":
                 text = f"the {text}"
-            elif isinstance(entity.value, Date):
-                text = _date(entity.value, document) or text
+            elif entity.kind == "date":
+                text = _date(read_cell(entity.surface), document) or text
         tokens.append(token)
         texts.append(text)
     return Hunk(hunk.first, hunk.last, tokens, texts, hunk.confidence)
@@ -51,6 +53,8 @@ def _is_definite(entity: Entity, document: Document) -> bool | None:
     return english.takes_the(entity.surface) if entity.surface[0].isupper() else None
 
 
-def _date(date: Date, document: Document) -> str | None:
-    styles = (m.value for m in document.mentions if isinstance(m.value, Date))
-    return next(filter(None, (s.respell(date) for s in styles if s.day and s.year)), None)
+def _date(cell: Cell, document: Document) -> str | None:
+    """In the style of the draft's first whole date."""
+    dates = (m.value for m in document.mentions if isinstance(m.value, Date) and cell.days)
+    spellings = (date.respell(cell) for date in dates if all(date.days[0]))
+    return next((text for text, doubt in spellings if not doubt), None)

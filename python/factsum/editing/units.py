@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from factsum.checking.linking.claims import Claim
+from factsum.checking.claims import Claim
 from factsum.checking.linking.document import Document
 from factsum.checking.linking.mentions import Mention
 from factsum.text.english import POSSESSIVES, PRONOUNS

@@ -7,15 +7,12 @@ from dataclasses import dataclass, field
 from factsum.checking.results import Edit, Operation
 from factsum.editing.units import STOPS, Unit
 from factsum.facts.table import Fact
-from factsum.text.english import FUNCTION_WORDS, PREPOSITIONS, indefinite_article, takes_the
+from factsum.text.english import indefinite_article
 from factsum.text.layout import LIST_MARKER, is_finished
 
 _CLINGS_LEFT = re.compile(r"[.,;:!?)%]$|['’]s?$|-$|/$")
 _CLINGS_RIGHT = ("(", "“", "-", "/", "$")
 _LOWER_CASE_WORD = re.compile(r"[*_\[]*[a-zà-ÿ]+\b")  # not "iPhone"
-_ARTICLE = re.compile(r"\b([Aa]n?|[Tt]he)(\s+[*_]*)$")
-_BARE_BEFORE = re.compile(rf"\b(?:{'|'.join(sorted(PREPOSITIONS))}|is|was) $")
-_NOUN_FOLLOWS = re.compile(rf"[*_]*[ -](?!(?:{'|'.join(sorted(FUNCTION_WORDS))})\b)\w")
 _OPENING_MARKUP = re.compile(r"(?:[*_\[]|<[a-z][^<>\n]*>)+$")
 _CLOSING_MARKUP = re.compile(r'(?:[*_]|\](?:\([^)\s]*(?:\s"[^"]*")?\))?|</[a-z]+>)*')
 
@@ -173,21 +170,6 @@ class Window:
         if piece.index > 0:
             gaps.append(self.text[self._span(piece.index - 1)[1] : piece.span[0]])
         return max((gap for gap in gaps if gap.isspace()), key=lambda gap: ("\n" in gap, len(gap)))
-
-
-def replacement(text: str, start: int, end: int, new: str, fact: Fact) -> Edit:
-    """An update of one value, which takes in the article before it if that must change."""
-    before, alone = text[max(0, start - 24) : start], not _NOUN_FOLLOWS.match(text, end)
-    article, wanted = _ARTICLE.search(before), takes_the(new) if new[0].isupper() else None
-    first = start - len(article[0]) if article else start
-    if article and article[1].lower() != "the":
-        if article[1].lower() != (needed := indefinite_article(new)):
-            start, new = first, article[1][0] + needed[1:] + article[2] + new
-    elif article and wanted is False and alone and text[start].isupper():
-        start, new = first, article[2].lstrip() + new
-    elif not article and wanted and alone and _BARE_BEFORE.search(before):
-        new = f"the {new}"
-    return Edit("update", start, end, text[start:end], new, fact, None)
 
 
 def _with_one_gap(text: str, start: int, end: int) -> tuple[int, int]:

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from factsum.checking.entities import predicate_of
 from factsum.checking.linking.document import Document
-from factsum.checking.linking.entities import predicate_of
 from factsum.checking.results import Edit
 from factsum.editing.lists import may_be_verb
 from factsum.editing.units import STOPS, Triple, Unit
@@ -162,7 +162,7 @@ def explains(
     if "and" in words and any(other[:2] == fact[:2] and other != fact for other in context):
         return True  # it joins a list
     predicate = predicate_of(" ".join(fact.predicate))
-    cues, placed = predicate.cues, predicate.is_locative
+    cues, placed = predicate.stems, not english.PLACE_WORDS.isdisjoint(predicate.words)
     cued = any(word_of(token).stem in cues for token in draft if token.isalpha())
     if not cues:  # a predicate of function words, such as "is" or "has"
         return bool(words)

@@ -30,7 +30,7 @@ Tensors = dict[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class StoredModel:
-    kind: str  # "summarizer" or "editor"
+    kind: str  # "summarizer", "editor" or "reader"
     config: dict[str, Any]
     vocabulary: list[str]
     tensors: Tensors
@@ -99,7 +99,7 @@ def _read(file: Callable[[str], Path], kind: str, outermost: bool = True) -> Sto
     _check_config(config, path.parent, kind)
     del config["format_version"], config["kind"]
     vocabulary, tokenizer, extractor = [], None, None
-    if "encoder" in config:
+    if "encoder" in config or kind == "reader":
         tokenizer = _read_words(file(TOKENIZER))
     elif "frozen_encoder" not in config:
         vocabulary = _read_words(file(VOCABULARY)).splitlines()

@@ -56,8 +56,10 @@ TITLES = _words(
     lord ltd mater mayor minister miss monarch mp mr mrs ms number officer ok plc president
     presidency prime prof professor queen secretary senator sir sr tv utc vice"""
 )
+HONORIFICS = _words("dr miss mr mrs ms prof professor sir")
 ACRONYMS = _words("ceo cfo cpu cto ean gdp iata icao id isbn issn ram sku upc url vat")
-CALENDAR = _words("monday tuesday wednesday thursday friday saturday sunday")
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+CALENDAR = frozenset(map(str.lower, WEEKDAYS))
 MONTHS = (  # noqa: SIM905
     "January February March April May June July August September October November December"
 ).split()
@@ -69,6 +71,15 @@ SMALL_NUMBERS = (  # noqa: SIM905
 TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 NUMBER_WORDS = {word: n for n, word in enumerate(SMALL_NUMBERS)} | {
     word: 20 + 10 * n for n, word in enumerate(TENS)
+}
+ORDINALS = {word: re.sub("y$", "ie", word) + "th" for word in NUMBER_WORDS if word != "zero"} | {
+    "one": "first",
+    "two": "second",
+    "three": "third",
+    "five": "fifth",
+    "eight": "eighth",
+    "nine": "ninth",
+    "twelve": "twelfth",
 }
 # Nouns that a table adds to a value and prose leaves out, as in "Spanish language".
 CATEGORY_NOUNS = _words(
@@ -118,13 +129,10 @@ _INSTITUTIONS = _words(
     """Airport Americans Arena Band Building Center Centre Club Company Corporation District Group
     Hospital Hotel House Memorial Monument People Province Stadium Tower"""
 )
-# Values that name their own predicate.
-VALUE_CLASSES = dict.fromkeys(
-    ("color", "colour"),
-    _words(
-        """beige black blue brown gold green grey gray navy orange pink purple red
-        silver white yellow"""
-    ),
+# Predicates that a bare "in" or "from" words well enough.
+PLACE_WORDS = _words(
+    """address city country county district ground headquarter headquarters located location
+    municipality origin part province region state town venue"""
 )
 
 _FOREIGN = _words(

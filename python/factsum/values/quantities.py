@@ -1,176 +1,302 @@
-"""Numbers as people write them: separators, scales, units and number words."""
+"""A number with its sign, scale, unit and hedge: whether it is true of a cell, and its fix."""
 
+import functools
+import math
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal, localcontext
 from typing import NamedTuple
 
-from factsum.text.english import NUMBER_WORDS, SMALL_NUMBERS, TENS
+from factsum.values import units
+from factsum.values.base import Amount, Cell, Comparison, Day, Spelling, Value
+from factsum.values.contacts import Phone
+from factsum.values.numerals import Numeral, fraction_in_words
+from factsum.values.units import Unit
+from factsum.values.versions import Version
+
+_ROUNDING = Decimal("0.05")  # the largest share of a value that rounding may hide
+_KINDS = {"money": "money", "share": "share", "time": "duration"}
+_TABLE_UNITS = ("ms", "s", "min", "h", "d", "B", "MB", "g", "kg", "mm", "m", "Hz", "$", "cent")
+_GUESS = 0.4  # what an unstated unit costs a reading, in powers of ten of distance
+_CLEAR = 0.5  # and by how much a reading must beat the next
+_FAR = 1.2  # values further apart than this are likelier to be in different units
 
 
-class Unit(NamedTuple):
-    dimension: str
-    size: Decimal
+class Meaning(NamedTuple):
+    """One way to read what is written: "5m" is five metres, five minutes or five million."""
 
-
-# A line is a dimension; an entry is a size and its spellings. "+" marks a word that takes a plural.
-_UNIT_TABLE = """
-length: 0.001 mm millimetre+; 0.01 cm centimetre+; 1 m metre+; 1000 km kms kilometre+; \
-0.0254 inch inches; 0.3048 ft foot feet; 0.9144 yd yard+; 1609.344 mile+
-mass: 0.001 mg milligram+; 1 g gram+; 1000 kg kgs kilogram+ kilo+; 1000000 tonne+ ton+; \
-28.349523125 oz ounce+; 453.59237 lb lbs
-area: 1 m2 m² sqm square_metre+ sq_m; 1000000 km2 km² square_kilometre+ square_km sq_km; \
-10000 ha hectare+; 0.09290304 square_feet sq_ft; 4046.8564224 acre+; 2589988.11 square_mile+
-volume: 0.001 ml cc millilitre+ cubic_centimetre+; 1 litre+; 0.016387064 cubic_inches
-speed: 1 km/h kmh kph kilometre+_per_hour; 1.609344 mph mile+_per_hour; 1.852 knot+; \
-3600 km/s km/sec kmps km_per_second+ km_per_sec+ kilometre+_per_second+ kilometre+_a_second
-time: 1 second+; 60 min mins minute+; 3600 hour+; 86400 day+; 604800 week+
-age: 1 month+; 12 year+
-share: 1 % percent per_cent
-kelvin: 1 kelvin+ degrees_kelvin
-celsius: 1 °c degrees_celsius
-fahrenheit: 1 °f degrees_fahrenheit
-data: 1 mb; 1000 gb; 1000000 tb
-charge: 1 mah
-energy: 1 wh; 1000 kwh
-food energy: 1 kcal calorie+
-voltage: 1 volt+
-frequency: 1 hz; 1000 khz; 1000000 mhz; 1000000000 ghz
-rotation: 1 rpm
-loudness: 1 db decibel+
-resolution: 1 megapixel+
-power: 1 watt+; 1000 kw kilowatt+; 745.7 hp horsepower
-dollar: 1 $ usd dollar+
-euro: 1 € eur euro+
-sterling: 1 £ gbp
-yen: 1 ¥ yen
-"""
-
-
-def _read_units() -> dict[str, Unit]:
-    units = {}
-    for line in _UNIT_TABLE.strip().splitlines():
-        dimension, entries = line.split(": ")
-        for size, *spellings in map(str.split, entries.split(";")):
-            for spelling in spellings:
-                for plural in ("", "s"):
-                    for form in (spelling.replace("+", plural), spelling.replace("+", plural, 1)):
-                        name = form.replace("_", " ").replace("+", "" if plural else "s")
-                        unit = Unit(dimension, Decimal(size))
-                        units[name] = units[re.sub(r"(met|lit)re", r"\1er", name)] = unit
-    return units
-
-
-UNITS = _read_units()
-SCALES = {"thousand": 3, "k": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9, "trillion": 12}
-
-_YEAR = r"(?:1[5-9]|20)\d\d"  # two of these may stand either side of a dash
-_NUMBER = re.compile(
-    rf"""(?<![\w.,])(?:(?<!\w[-/–:])|(?<=\b{_YEAR}[-–])(?={_YEAR}\b))
-    (?P<sign>[-−](?=[$€£¥\d]))?(?:(?P<currency>[$€£¥])[ ]?)?
-    (?P<digits>(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?(?:e[-+]?\d{{1,2}}\b)? | \.\d+
-      | (?a:(?:{"|".join(TENS)})(?:[- ](?:{"|".join(SMALL_NUMBERS[1:10])}))?)\b
-      | (?a:{"|".join(SMALL_NUMBERS)})\b)
-    (?:(?![.,:/–-]?\d)|(?<=\b{_YEAR})(?=[-–]{_YEAR}\b))
-    (?:[ \xa0]?(?P<scale>thousand|[mb]illion|trillion|[mb]n|(?<=\d)(?-i:k)|(?(currency)m|(?!)))\b)?
-    (?:[ \xa0-]?(?P<bracket>\()?
-       (?P<unit>{"|".join(re.escape(name) for name in sorted(UNITS, key=len, reverse=True))})
-       (?!\w)(?(bracket)\)))?
-    (?!\w)""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_HEDGE = re.compile(
-    r"(?:\b(?:about|around|roughly|approximately|approx\.|some|circa|nearly|almost)|~"
-    r"|\b(?P<above>over|more than|at least)|\b(?P<below>under|less than|fewer than))\s*$",
-    re.IGNORECASE,
-)
-_MOST_DIGITS = 26  # longer runs of digits are identifiers
-
-
-@dataclass(frozen=True, slots=True)
-class Quantity:
-    digits: str  # as written, before any scale
-    value: Decimal
-    scale: int  # a power of ten
+    numeral: Numeral
+    scale: int
     unit: Unit | None
+
+
+class _Reading(NamedTuple):
+    cost: float
+    true: Decimal  # the cell's value, in the unit and scale that are written
+    meaning: Meaning
+    comparison: Comparison
+
+
+@dataclass(slots=True, eq=False)
+class Quantity(Value):
+    meanings: tuple[Meaning, ...]
+    digits_at: int
+    sign: str = ""  # as written, at the start or just before the digits
+    scale_span: tuple[int, int] | None = None
+    unit_span: tuple[int, int] | None = None
     hedge: str = ""  # "about", "above", "below" or none
-    digits_at: int = 0  # where the digits start in the text that was searched
+    is_label: bool = False  # it follows a name, as a version does
+    counts: bool = False  # a word follows, which may have to agree with it
+    between: tuple[Decimal, Decimal] | None = None  # the range that it is an end of
 
     @property
-    def is_year(self) -> bool:
-        return self.unit is None and len(self.digits) == 4 and 1500 <= self.value <= 2100
-
-    def in_unit_of(self, written: "Quantity") -> Decimal | None:
-        """This value in the unit that `written` uses; None if they measure different things."""
-        if self.unit is None or written.unit is None or self.unit == written.unit:
-            return self.value
-        if self.unit.dimension != written.unit.dimension:
-            return None
-        return self.value * self.unit.size / written.unit.size
+    def numeral(self) -> Numeral:
+        return self.meanings[0].numeral
 
     @property
-    def slack(self) -> Decimal:
-        """How far the true value may lie from this one: half its last digit, or more if hedged."""
-        if self.hedge and not self.is_year:
-            return abs(self.value) / (10 if self.hedge == "about" else 4)
-        last_digit = self.scale - len(self.digits.partition(".")[2])
-        return Decimal(5 if self.value else 0).scaleb(last_digit - 1)
+    def unit(self) -> Unit | None:
+        return self.meanings[0].unit
 
-    def agrees_with(self, fact: "Quantity") -> bool:
-        """Whether this is `fact` at the precision at which this is written."""
-        true = fact.in_unit_of(self)
-        if true is None or true == self.value:
-            return true is not None
-        wrong_side = "below" if true > self.value else "above"
-        return self.hedge != wrong_side and abs(true - self.value) <= self.slack
+    @property
+    def is_bare(self) -> bool:
+        return self.text == self.numeral.text and self.meanings[0][1:] == (1, None)
 
-    def respell(self, value: Decimal, *, exact: bool) -> str | None:
-        """Digits for `value` in this one's style; None if its scale does not suit the value."""
-        value = abs(value).scaleb(-self.scale)
-        if self.scale and not Decimal("0.1") <= value < 1000:
+    @property
+    def kind(self) -> str:
+        if unit := self.unit:
+            return _KINDS.get(unit.dimension, "measure")
+        if self.numeral.ordinal:
+            return "ordinal"
+        year = self.is_bare and len(self.text) == 4 and 1500 <= self.numeral.value <= 2100
+        return "year" if year else "number"
+
+    def as_cell(self) -> Cell:
+        # A table's decimal mark is settled when it is read, so "12.500" has one meaning there.
+        plain = (m for m in self.meanings if m.numeral is self.numeral)
+        amounts = tuple(Amount(self._signed(m) * m.scale, m.unit) for m in plain)
+        days = (Day(int(self.text), None, None),) if self.kind == "year" else ()
+        return Cell(self.text, self.kind, amounts, days=days)
+
+    def compare(self, cell: Cell) -> Comparison | None:
+        if other := self._retyped(cell):
+            return other.compare(cell)
+        if cell.amounts:
+            if self.numeral.ordinal and (cell.amounts[0].value % 1 or cell.amounts[0].value < 0):
+                return None
+            readings = self._readings(cell)
+            return readings[0].comparison if readings else None
+        if (part := self._part_of_date(cell)) is None:
             return None
-        if self.digits[0].isalpha() and value == int(value) and value < len(SMALL_NUMBERS):
-            word = SMALL_NUMBERS[int(value)]
-            return word.capitalize() if self.digits[0].isupper() else word
-        places = len(self.digits.partition(".")[2])
-        needed = max(0, -int(value.normalize().as_tuple().exponent))
-        if exact and not self.scale:
-            places = max(places, needed)
-        else:  # three significant digits, unless fewer are enough
-            places = max(places, min(needed, max(0, 2 - value.adjusted())))
-        value = (value.scaleb(places).to_integral_value(ROUND_HALF_UP)).scaleb(-places)
-        grouped = "," in self.digits or (abs(self.value) < 1000 and value >= 10000)
-        return f"{value:{',' if grouped else ''}.{places}f}"
+        return Comparison(part == self.numeral.value, True, _distance(self.numeral.value, part))
 
+    def respell(self, cell: Cell) -> Spelling:
+        if other := self._retyped(cell):
+            return other.respell(cell)
+        if not cell.amounts:
+            return Spelling(self.numeral.write(self._part_of_date(cell) or Decimal(0), 0))
+        best, *others = self._readings(cell)
+        if best.comparison.units == "clashing":
+            return Spelling(None, "it is in another currency than the fact")
+        text = self._written(best, cell)
+        rivals = (r for r in others if _distance(r.true, best.true) > 0.1)
+        if best.cost > _FAR or any(r.cost < best.cost + _CLEAR for r in rivals):
+            return Spelling(text, "the fact's unit or scale is not clear")
+        return Spelling(text, self._doubt(best))
 
-def find_quantities(text: str, starts: Iterable[int]) -> Iterator[tuple[int, int, Quantity]]:
-    """The (start, end, quantity) of each number that begins at one of `starts`."""
-    end = 0
-    for start in starts:
-        match = _NUMBER.match(text, start) if start >= end else None
-        if match and (quantity := _read(match)):
-            end = match.end()
-            yield start, end, quantity
+    def rise_to(self, cell: Cell) -> Decimal | None:
+        """By how much the cell's amount exceeds this one, in the written unit and scale."""
+        best = next(iter(self._readings(cell)), None)
+        return best and best.true - self._signed(best.meaning)
 
-
-def parse_quantity(text: str) -> Quantity | None:
-    """The quantity that is the whole of `text`. "007" is a code, not a number."""
-    match = _NUMBER.fullmatch(text)
-    return _read(match) if match else None
-
-
-def _read(match: re.Match[str]) -> Quantity | None:
-    digits = match["digits"]
-    if len(digits) > _MOST_DIGITS or (digits[0] == "0" and digits[1:2].isdigit()):
+    def _retyped(self, cell: Cell) -> Value | None:
+        """Bare digits may be a version or a phone number."""
+        if (cell.version or cell.phone) and self.is_bare and self.numeral.form == "digits":
+            if cell.version and re.fullmatch(r"[\d.]+", self.text):
+                return Version(self.start, self.end, self.text)
+            if cell.phone and self.numeral.value >= 10**6:
+                return Phone(self.start, self.end, self.text)
         return None
-    if digits[0].isalpha():
-        value = Decimal(sum(NUMBER_WORDS[word] for word in re.split("[- ]", digits.casefold())))
-    else:
-        value = Decimal(digits.replace(",", ""))
-    scale = SCALES.get(match["scale"].casefold(), 6) if match["scale"] else 0
-    unit = UNITS.get((match["currency"] or match["unit"] or "").casefold())
-    found = _HEDGE.search(match.string, max(0, match.start() - 16), match.start())
-    hedge = (found.lastgroup or "about") if found else ""
-    value = (-value if match["sign"] else value).scaleb(scale)
-    return Quantity(digits, value, scale, unit, hedge, match.start("digits"))
+
+    def _part_of_date(self, cell: Cell) -> Decimal | None:
+        if len(cell.days) == 0:
+            return None
+        year, _, day = cell.days[0]
+        dated = self.kind == "ordinal" and self.numeral.form == "digits" and len(cell.days) == 1
+        part = year if self.kind == "year" else day if dated and self.numeral.value < 32 else None
+        return None if part is None else Decimal(part)
+
+    def _signed(self, meaning: Meaning) -> Decimal:
+        return -meaning.numeral.value if self.sign in ("-", "−", "–") else meaning.numeral.value
+
+    def _readings(self, cell: Cell) -> list[_Reading]:
+        """Each way to hold the cell against this value, the best first."""
+        readings = []
+        for meaning in self.meanings:
+            written = self._signed(meaning)
+            for rank, amount in enumerate(cell.amounts):
+                for true, relation in _conversions(amount, meaning):
+                    exact = true == written
+                    guessed = relation == "guessed"
+                    near = exact or self._holds(meaning, true, cell, bounds=not guessed)
+                    agrees = near and relation != "clashing"
+                    distance = _distance(written, true)
+                    cost = distance + _GUESS * (guessed + (rank > 0 and amount.unit is None))
+                    if relation == "converted":  # a gigabyte is of the size that comes out even
+                        cost += 0.05 + 0.1 * (len(true.as_tuple().digits) > 4)
+                    comparison = Comparison(agrees, agrees and not exact, distance, relation)
+                    readings.append(_Reading(cost, true, meaning, comparison))
+        if len(readings) > 1:
+            # A bound is true of almost anything, so it does not get to choose its reading.
+            readings.sort(key=lambda r: r.cost - 9 * (r.comparison.agrees and r.cost < 0.9))
+        return readings
+
+    def _holds(self, meaning: Meaning, true: Decimal, cell: Cell, bounds: bool) -> bool:
+        written, numeral = self._signed(meaning), meaning.numeral
+        error, half = abs(true - written), Decimal(5).scaleb(-numeral.places - 1)
+        if numeral.form == "fraction" and meaning.unit == units.WHOLE:
+            if error <= Decimal("0.02"):
+                return True
+        elif -half <= (true - written).copy_sign(abs(true) - abs(written)) < half:
+            thermal = meaning.unit is not None and meaning.unit.dimension == "temperature"
+            if error <= _ROUNDING * abs(true) or numeral.places or thermal:
+                return True
+        if self.kind == "year":
+            return False
+        if self.hedge == "about":
+            return error <= _ROUNDING * abs(true) or 2 * error < _roundness(numeral)
+        if cell.is_limit or not bounds:
+            return False
+        if self.between:
+            return self.between[0] <= true <= self.between[1]
+        return self.hedge == ("above" if true > written else "below")
+
+    def _doubt(self, reading: _Reading) -> str:
+        numeral, true = reading.meaning.numeral, reading.true
+        written = self._signed(reading.meaning)
+        if true < 0 and not self.sign:
+            return "it has no sign, but the words around it may give one"
+        if numeral.form == "fraction" or numeral.text.lower() in ("a", "an"):
+            return "it is a turn of phrase"
+        step = _roundness(numeral)
+        rounded = 2 * abs(true - written) <= step and (step <= 1 or 100 <= step < written / 9)
+        if rounded and not self.hedge:
+            return "it may be the fact's value, rounded"
+        if self.counts and 1 in (written, true):
+            return "the words after it may have to change too"
+        return ""
+
+    def _written(self, reading: _Reading, cell: Cell) -> str:
+        numeral, scale, unit = reading.meaning
+        true, parts = reading.true, []
+        digits_span = self.digits_at, self.digits_at + len(numeral.text)
+        if numeral.form == "fraction" and unit == units.WHOLE:
+            words = fraction_in_words(true) or f"{true:.0%}"
+            return words.capitalize() if self.text[0].isupper() else words
+        if self.scale_span and not Decimal("0.1") <= abs(true) < 1000 * (1 + 9 * (scale == 10**7)):
+            old = self.text[self.scale_span[0] - self.start : self.scale_span[1] - self.start]
+            word, size = _rescaled(old, abs(true) * scale)
+            true, scale = true * scale / size, size
+            parts.append((self.scale_span[0] if word else digits_span[1], self.scale_span[1], word))
+        value, places = self._rounded(abs(true), reading, cell, scale)
+        digits = numeral.write(value, places, amount=self.counts or unit is not None)
+        if self.unit_span and self.text[self.unit_span[0] - self.start - 1] != "-":
+            name = self.text[self.unit_span[0] - self.start : self.unit_span[1] - self.start]
+            if 1 in (value, numeral.value) and scale == 1:
+                forms = units.SINGULARS if value == 1 else units.PLURALS
+                parts.append((*self.unit_span, forms.get(name, name)))
+        text = self.with_parts((*digits_span, digits), *parts)
+        minus = self.sign if self.sign not in ("", "+") else "-"
+        sign = minus if true < 0 else "+" * (self.sign == "+")
+        return text.replace(self.sign, sign, 1)
+
+    def _rounded(
+        self, true: Decimal, reading: _Reading, cell: Cell, scale: int
+    ) -> tuple[Decimal, int]:
+        """The value to write, and its decimal places."""
+        numeral, _, unit = reading.meaning
+        needed = max(0, -int(true.normalize().as_tuple().exponent))
+        short = len(true.normalize().as_tuple().digits) <= 3
+        if self.is_bare and re.fullmatch(r"\d+\.\d+", cell.text) and true == Decimal(cell.text):
+            own = len(cell.text.partition(".")[2])
+            if self.is_label or (numeral.places and needed < own and own > numeral.places):
+                return true, own  # "3.10" may be a version
+        if self.hedge and not cell.is_limit and not (short and true < 1000):
+            step = max(_roundness(numeral), Decimal(1).scaleb(-numeral.places))
+            while step > true / 5:
+                step /= 10
+            way = {"above": ROUND_FLOOR, "below": ROUND_CEILING}.get(self.hedge, ROUND_HALF_UP)
+            return (true / step).to_integral_value(way) * step, max(0, -step.adjusted())
+        priced = unit is not None and unit.dimension == "money" and scale == 1 and unit.size == 1
+        if priced and 0 < needed <= 3 and (needed < 3 or true < 10):
+            return true, max(2, needed, numeral.places)
+        if needed <= numeral.places:
+            fixed = needed or numeral.text.endswith("0") or re.search(r"\.0+\b", cell.text)
+            return true, numeral.places if fixed else 0
+        halfway = true.normalize().as_tuple().digits[-1] == 5
+        plain = scale == 1 or scale != reading.meaning.scale
+        if needed == numeral.places + 1 and (halfway or (short and plain)):
+            return true, needed
+        for places in range(numeral.places, needed):
+            with localcontext() as context:
+                context.prec = 80
+                value = true.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+            if abs(value - true) <= _ROUNDING * true and value != numeral.value:
+                return value, places
+        return true, needed
+
+
+def _conversions(amount: Amount, meaning: Meaning) -> list[tuple[Decimal, str]]:
+    """The amount in the written unit and scale, each time with how the units relate."""
+    value, own = amount
+    _, scale, unit = meaning
+    if own and unit:
+        if own.dimension != unit.dimension:
+            return []
+        if own.clashes_with(unit):
+            return [(value / scale, "clashing")]
+        if own[:3] == unit[:3]:
+            return [(value / scale, "same")]
+        return [(_tidy((value * own.size + own.zero - unit.zero) / unit.size / scale), "converted")]
+    found = [(value / scale, "unwritten" if own else "unknown" if unit else "")]
+    if own and own.dimension == "share":
+        found.append((value * own.size, "guessed"))
+    elif scale > 100:  # the table is in the draft's scale, or in thousands
+        found += [(value, "guessed"), (value * 1000 / scale, "guessed")][: 1 + (scale > 1000)]
+    elif unit and unit.dimension == "share":
+        found = [(value / unit.size, "same"), (value * units.PERCENT.size / unit.size, "same")]
+    elif not (unit or own) and 0 < abs(value) < 1 and meaning.numeral.value > 1:
+        found.append((value * 100, "guessed"))  # a percentage without its sign
+    elif unit:
+        found += [(_tidy(value * size / unit.size), "guessed") for size in _table_units(unit)]
+    return found
+
+
+@functools.cache
+def _table_units(unit: Unit) -> tuple[Decimal, ...]:
+    """The sizes of the units that a table may use without saying so, where a text uses `unit`."""
+    usual = (units.units_named(name)[0] for name in _TABLE_UNITS)
+    return tuple(u.size for u in usual if u.dimension == unit.dimension and u.size != unit.size)
+
+
+def _tidy(value: Decimal) -> Decimal:
+    """Without the last digits, which division may have left inexact."""
+    return Decimal(f"{value:.20e}").normalize() + 0
+
+
+def _distance(a: Decimal, b: Decimal) -> float:
+    x, y = abs(float(a)), abs(float(b))
+    return abs(math.log10(x / y)) if x and y else math.log10(1 + x + y) / 2
+
+
+def _roundness(numeral: Numeral) -> Decimal:
+    """The place of the last digit that is not a trailing zero: 100 for "1,200"."""
+    if numeral.places or not numeral.value:
+        return Decimal(1).scaleb(-numeral.places)
+    return Decimal(1).scaleb(int(numeral.value.normalize().as_tuple().exponent))
+
+
+def _rescaled(word: str, value: Decimal) -> tuple[str, int]:
+    """The scale that suits `value` in the series of `word`; no word if it needs none."""
+    series = next((s for s in units.SCALE_SERIES if word in s or word.lower() in s), {})
+    fitting = [(name, size) for name, size in series.items() if size <= value]
+    return fitting[-1] if fitting else ("", 1)

@@ -5,10 +5,16 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from factsum.checking.linking.claims import Claim, Table
-from factsum.checking.linking.context import SURE, Context, Stretch
+from factsum.checking.claims import Claim, Table
 from factsum.checking.linking.mentions import Mention, MentionFinder
+from factsum.checking.mismatches import NEGATED, PAST, is_past
+from factsum.checking.reader.cascade import Link, Reader, Reading
+from factsum.checking.reader.loading import open_reader
+from factsum.checking.reader.pairs import Index
+from factsum.checking.truths import stated_truths
+from factsum.facts.table import Facts
 from factsum.text.english import TITLES
 from factsum.text.layout import LIST_MARKER, Kind
 from factsum.text.sentences import spans
@@ -16,23 +22,29 @@ from factsum.text.tokens import tokenize
 
 _QUOTATION = re.compile(r'(?<!\w)"(?=\S)[^"\n]*"|“[^“”]*”|«[^«»]*»|^ *>.*', re.MULTILINE)
 _NEGATED = re.compile(r"(?:\b(?:not|never|no longer|neither|nor)|n['’]t)\b[^,;:.]*$", re.IGNORECASE)
-_DENIED = re.compile(
-    r"(?:\b(?:no|non|not|never|neither|nor|without|lacks?|cannot)|n['’]t)\b"
-    r"(?:(?!\b(?:but|and (?:is|has|it))\b)[^;:.])*$",
-    re.IGNORECASE,
-)
-_PAST = re.compile(
-    r"\b(?:(?:up|down|rose|risen|fell|fallen|grew|grown|increased?|decreased?|dropped) from"
-    r"|compared (?:with|to)|used to \w+|(?:formerly|previously)(?: \w+)?)\s+(?:\w+ )?$",
-    re.IGNORECASE,
-)
-LONGEST_DRAFT = 1_000_000  # characters
-PAST, NEGATED = "it is given as a past value", "it is negated"
+_COMPARED = re.compile(r"\bcompared (?:with|to)\s+(?:\w+ )?$", re.IGNORECASE)
+_RIVAL = 0.2  # of the best fact's confidence, that another needs to be stated by the same words
+
+
+@dataclass(slots=True)
+class Stretch:
+    """A sentence: tokens `first` to `last`, exclusive, and characters `start` to `end`."""
+
+    first: int
+    last: int
+    start: int
+    end: int
+    kind: Kind
 
 
 class Document:
-    def __init__(self, text: str, table: Table) -> None:
-        self.text, self.table, self.claims = text, table, table.claims
+    """It errs towards support: a fact whose value is in the text is neither added nor removed."""
+
+    def __init__(
+        self, text: str, index: Index, reader: Reader, reading: Reading | None = None
+    ) -> None:
+        self.text, self.table, self.claims = text, (table := index.table), index.table.claims
+        self._index, self._reader, self._given = index, reader, reading
         self.words, self.starts = tokenize(text)
         sentences = list(self._split())
         self.openers = self._openers(sentences)
@@ -48,13 +60,19 @@ class Document:
         self.named = finder.implied | self.mentions_of.keys()
         self.unknown = [mention for mention in self.mentions if not mention.entities]
         self._statements: dict[str, dict[Claim, list[Mention]]] = {}  # by object
-        self.contradicted: dict[Claim, Mention] = {}  # yes-or-no facts
         self.supported, self.missing = self._divide_claims()
 
+    @classmethod
+    def of(cls, text: str, facts: Facts) -> "Document":
+        return cls(text, Index(Table(facts)), open_reader("fast", 1))
+
+    def revised(self, text: str) -> "Document":
+        return Document(text, self._index, self._reader)
+
     @functools.cached_property
-    def context(self) -> Context:
-        implied = self.named - self.mentions_of.keys()
-        return Context(self.words, self.mentions, implied, self.sentences, self.table)
+    def reading(self) -> Reading:
+        """The proposer's, which is enough to choose among facts that have the same value."""
+        return self._given or self._reader.read(self.text, self._index, wanted=lambda _: False)
 
     def span(self, mention: Mention) -> tuple[int, int]:
         last = mention.last - 1
@@ -71,12 +89,9 @@ class Document:
         """Quoted speech. A value alone in quotation marks is not."""
         quoted = any(map(self.text.__contains__, '"“«>'))
         found = list(_QUOTATION.finditer(self.text)) if quoted else []
-        values = [self.span(mention) for mention in self.mentions] if found else []
-        return [
-            match.span()
-            for match in found
-            if not any(s <= match.start() + 2 and match.end() - 2 <= e for s, e in values)
-        ]
+        values = [(0, 0), *map(self.span, self.mentions)] if found else []
+        ends = (values[bisect.bisect(values, (match.start() + 3,)) - 1][1] for match in found)
+        return [m.span() for m, end in zip(found, ends, strict=True) if end < m.end() - 2]
 
     def protection(self, mention: Mention) -> str | None:
         """Why this value must be reported and never changed, if it must."""
@@ -84,7 +99,8 @@ class Document:
         start, before = self.starts[mention.first], self._before(mention)
         if sentence.kind is Kind.CODE:
             return "it is in code or a table"
-        if any(first <= start < last for first, last in self.quotations):
+        opened = bisect.bisect(self.quotations, (start + 1,))
+        if opened and start < self.quotations[opened - 1][1]:
             return "it is in a quotation"
         following = self.words[mention.last : mention.last + 4]
         dotted = [word.text == "." for word in following] == [True, False, True, False]
@@ -98,7 +114,7 @@ class Document:
             return "it may be part of an abbreviation"  # "Acta Math. Hungar., which"
         if _NEGATED.search(before):
             return NEGATED
-        return PAST if _PAST.search(before) else None
+        return PAST if is_past(before) or _COMPARED.search(before) else None
 
     def _before(self, mention: Mention) -> str:
         start = self.starts[mention.first]
@@ -131,11 +147,12 @@ class Document:
         named = self.named
         explained = {c.object.name for c in self.claims if c.subject.name in named}
         explained |= {c.subject.name for c in self.claims if c.object.name in named}
+        truths = stated_truths(self.reading) if any(c.is_yes_or_no for c in self.claims) else {}
         supported: list[Claim] = []
         missing: list[Claim] = []
         for claim in self.claims:
             if claim.is_yes_or_no:
-                holds = self._states_truth(claim)
+                holds = claim in truths and truths[claim].agrees
             else:
                 name = claim.object.name
                 holds = name in named and (claim.subject.name in named or name not in explained)
@@ -159,38 +176,37 @@ class Document:
     def _is_contested(self, claim: Claim) -> bool:
         rivals = len(self.table.by_object[claim.object.name]) > 1
         return rivals and (
-            claim.object.value is not None or claim.fact.predicate in self.table.shared_predicates
+            claim.object.kind != "name" or claim.fact.predicate in self.table.shared_predicates
         )
 
-    def _stated_by(self, mention: Mention) -> list[Claim]:
-        """Of the facts with this value: those of the subjects around it, and of the best cue."""
-        context = self.context
-        names, table = {entity.name for entity in mention.entities}, self.table
-        near = (c for name in context.subjects_around(mention) for c in table.by_subject[name])
-        claims = [claim for claim in near if claim.object.name in names]
-        claims = claims or [c for name in names for c in table.by_object.get(name, ())]
-        cues = [context.cue(mention, claim) if mention.value else 0 for claim in claims]
-        least = 0.5 * best if (best := max(cues)) >= 2 * SURE else 0
-        return [c for c, cue in zip(claims, cues, strict=True) if cue >= least]
+    @functools.cached_property
+    def _agreeing(self) -> dict[int, list[Link]]:
+        """By where the mention starts, the likeliest first."""
+        links = defaultdict(list)
+        for link in self.reading.links:
+            if link.agrees:
+                links[link.mention.start].append(link)
+        return links
 
-    def _states_truth(self, claim: Claim) -> bool:
-        """Whether a sentence about the subject has the predicate's words, rightly negated."""
-        stems, wrong = claim.predicate.stems, None
-        for at, word in enumerate(self.words):
-            if word.stem not in stems:
-                continue
-            mention, sentence = Mention(at, at + 1, ()), self.context.sentence(at)
-            if not stems <= {w.stem for w in self.words[max(sentence.first, at - 6) : at + 7]}:
-                continue
-            several = len(self.table.by_subject) > 1
-            if several and claim.subject.name not in self.context.subjects_around(mention):
-                continue
-            if bool(_DENIED.search(self._before(mention))) == claim.is_no:
-                return True
-            wrong = wrong or mention
-        if wrong:
-            self.contradicted[claim] = wrong
-        return False
+    def _stated_by(self, mention: Mention) -> list[Claim]:
+        """Of the facts with this value: those that the reader links it to, and the same fact of
+        each other subject in its sentence, as in "Alder and Birch are 120 cm wide"."""
+        names, table = {entity.name for entity in mention.entities}, self.table
+        links = self._agreeing.get(self.starts[mention.first], [])
+        links = [link for link in links if link.claim.object.name in names]
+        sentence = self.sentences[self.sentence_of(mention)]
+        around = (self._holders.get(at) for at in range(sentence.first, sentence.last))
+        subjects = {entity.name for other in around if other for entity in other.entities}
+        near = [c for s in subjects for c in table.by_subject.get(s, ()) if c.object.name in names]
+        if not links:
+            return near or [claim for name in names for claim in table.by_object.get(name, ())]
+        likely = [link.claim for link in links if link.confidence >= _RIVAL * links[0].confidence]
+        shared = (claim for claim in near if claim.predicate is likely[0].predicate)
+        return [*dict.fromkeys([*likely, *shared])]
+
+    @functools.cached_property
+    def _holders(self) -> dict[int, Mention]:
+        return {mention.first: mention for mention in self.mentions}
 
 
 def _joined_across(sentences: list[Stretch], mentions: list[Mention]) -> list[Stretch]:

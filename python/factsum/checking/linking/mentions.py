@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factsum import _core
-from factsum.checking.linking.claims import Table
-from factsum.checking.linking.entities import Entity, ValueKind, kind_of
+from factsum.checking.claims import Table
+from factsum.checking.entities import Entity
 from factsum.checking.linking.variants import known_name
 from factsum.text import english
 from factsum.text.tokens import Word
-from factsum.values.dates import Date, find_dates
-from factsum.values.quantities import Quantity, find_quantities
+from factsum.values.base import Value
+from factsum.values.compounds import Dual
+from factsum.values.dates import Date
+from factsum.values.quantities import Quantity
+from factsum.values.scanning import find_values
 
 _NOT_NAMES = english.TITLES | english.CALENDAR | english.NATIONALITIES | english.MONTH_WORDS
 _ADDRESS = re.compile(r"://|@|^www\.")
@@ -27,11 +30,16 @@ class Mention:
     first: int
     last: int
     entities: tuple[Entity, ...]
-    value: Quantity | Date | None = None
+    value: Value | None = None  # none for a name
 
-    @property
-    def kind(self) -> ValueKind:
-        return kind_of(self.value)
+
+def _is_plain_value(value: Value) -> bool:
+    """A number or a date, unlike "half", "the first", "an hour", "in May" or "on Monday"."""
+    if isinstance(value, Quantity):
+        numeral = value.numeral
+        idiom = numeral.form == "fraction" or numeral.text.lower() in ("a", "an")
+        return not (idiom or numeral.ordinal)
+    return isinstance(value, Dual) or value.kind == "date"
 
 
 class MentionFinder:
@@ -49,6 +57,7 @@ class MentionFinder:
         self._text, self._words, self._starts = text, words, starts
         self._openers, self._table, self._known = openers, table, table.predicate_stems
         self._owner: list[Mention | None] = [None] * len(words)
+        self._written = {(v.start, v.kind == "range"): v for v in find_values(text)}
         self.implied: set[str] = set()  # entities that occur only inside other names
 
     def find(self) -> list[Mention]:
@@ -104,21 +113,20 @@ class MentionFinder:
         return 0 < token < len(self._words) and self._end(token - 1) == self._starts[token]
 
     def _values(self) -> Iterator[Mention]:
-        numeric = [self._starts[at] for at, word in enumerate(self._words) if word.numeric]
-        if not numeric:
-            return
-        index = self._table.values
-        found: list[tuple[int, int, Quantity | Date]] = [*find_dates(self._text, numeric)]
-        for start, end, value in [*found, *find_quantities(self._text, numeric)]:
-            first, last = (bisect.bisect_left(self._starts, at) for at in (start, end))
-            if first < last and self._starts[first] == start:
-                yield Mention(first, last, index.agreeing(value), value)
+        """The values that a fact holds, and the other numbers and dates."""
+        for value in self._written.values():
+            first, last = (bisect.bisect_left(self._starts, at) for at in (value.start, value.end))
+            if first < last and self._starts[first] == value.start:
+                entities = self._table.values.agreeing(value)
+                if entities or _is_plain_value(value):
+                    yield Mention(first, last, entities, value)
 
     def _exact_names(self) -> list[tuple[int, Mention]]:
         """Each with its alias's rank."""
         found, keys = [], [word.key for word in self._words]
-        for alias, first, last in _core.find_aliases(keys, self._table.aliases):
-            entity, rank = self._table.alias_owners[alias]
+        aliases = [(entity, *alias) for entity in self._table.names for alias in entity.aliases]
+        for at, first, last in _core.find_aliases(keys, [alias for _, alias, _ in aliases]):
+            entity, _, rank = aliases[at]
             if self._is_plausible(first, last, entity, rank):
                 found.append(
                     (rank, Mention(*self._with_punctuation(first, last, entity), (entity,)))
@@ -245,8 +253,8 @@ class MentionFinder:
         leading_zero = self._words[first].text[0] == "0" and self._words[first].text[1:].isdigit()
         if not (leading_zero or any(word.capital or word.digit for word in rest)):
             return False
-        number = next(find_quantities(self._text, [self._starts[first]]), None)
-        return number is None or number[1] < self._end(last - 1)
+        number = self._written.get((self._starts[first], False))
+        return not (number and _is_plain_value(number)) or number.end < self._end(last - 1)
 
     def _claim_run(self, first: int, last: int, names: list[Entity], found: set[str]) -> None:
         """Make a run a short form of a known name, or an unknown name, or leave it as words."""

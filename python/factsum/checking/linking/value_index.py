@@ -1,50 +1,62 @@
-"""The facts' numbers and dates, searchable by a value as a text writes it."""
+"""The facts' typed values, searchable by a value as a text writes it."""
 
 import bisect
-from collections.abc import Iterable
-from decimal import Decimal
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-from factsum.checking.linking.entities import Entity
-from factsum.values.dates import Date
+from factsum.checking.entities import Entity
+from factsum.values.base import Cell, Value
 from factsum.values.quantities import Quantity
+
+_FEW = 24  # facts, which are quicker to go through than to look up
+_SPAN, _HEDGED_SPAN = 1.1, 2.0  # by what factor a true value may differ from a written one
 
 
 class ValueIndex:
-    def __init__(self, entities: Iterable[Entity]) -> None:
-        self._entities = [entity for entity in entities if entity.value is not None]
-        self._dated: list[int] = []  # dates and years
-        entries = []  # a quantity is filed under its number, and under that in its base unit
-        for at, entity in enumerate(self._entities):
-            value = entity.value
-            if isinstance(value, Quantity):
-                entries += [(value.value * size, at) for size in _sizes(value)]
-            if entity.kind in ("date", "year"):
-                self._dated.append(at)
+    def __init__(self, cells: Sequence[tuple[Entity, Cell]]) -> None:
+        self._cells = [(entity, cell) for entity, cell in cells if cell.kind != "text"]
+        self._filed: dict[object, list[int]] = defaultdict(list)
+        entries = []
+        for at, (_, cell) in enumerate(self._cells if len(self._cells) > _FEW else ()):
+            entries += [(size, at) for size in _sizes(cell)]
+            for key in _keys(cell):
+                self._filed[key].append(at)
         entries.sort()
-        self._numbers, self._owners = [n for n, _ in entries], [at for _, at in entries]
+        self._sizes, self._owners = [size for size, _ in entries], [at for _, at in entries]
 
-    def agreeing(self, written: Quantity | Date) -> tuple[Entity, ...]:
-        """The entities of which `written` is a true statement, in the facts' order."""
-        near = set(self._dated) if isinstance(written, Date) or written.is_year else set()
-        if isinstance(written, Quantity):
-            slack = written.slack
-            for size in _sizes(written):
-                first = bisect.bisect_left(self._numbers, (written.value - slack) * size)
-                last = bisect.bisect_right(self._numbers, (written.value + slack) * size)
-                near.update(self._owners[first:last])
-        candidates = (self._entities[at] for at in sorted(near))
-        return tuple(entity for entity in candidates if _agrees(written, entity.value))
+    def agreeing(self, written: Value) -> tuple[Entity, ...]:
+        """The entities of which `written` is a true statement, and near, in the facts' order."""
+        span = _HEDGED_SPAN if isinstance(written, Quantity) and written.hedge else _SPAN
+        found = {}
+        for entity, cell in (self._cells[at] for at in self._near(written, span)):
+            comparison = written.compare(cell)
+            if comparison and comparison.agrees and 10**comparison.distance <= _HEDGED_SPAN:
+                found[entity.name] = entity
+        return tuple(found.values())
+
+    def _near(self, written: Value, span: float) -> Sequence[int]:
+        if len(self._cells) <= _FEW:
+            return range(len(self._cells))
+        cell = written.as_cell()
+        near = {at for key in _keys(cell) for at in self._filed.get(key, ())}
+        for size in _sizes(cell):
+            first = bisect.bisect_left(self._sizes, size / span)
+            near.update(self._owners[first : bisect.bisect_right(self._sizes, size * span)])
+        return sorted(near)
 
 
-def _sizes(quantity: Quantity) -> tuple[Decimal | int, ...]:
-    return (1, quantity.unit.size) if quantity.unit else (1,)
+def _sizes(cell: Cell) -> Iterator[float]:
+    """A number is filed as it is, and in its base unit."""
+    for value, unit in cell.amounts:
+        yield abs(float(value))
+        if unit:
+            yield abs(float(value * unit.size + unit.zero))
 
 
-def _agrees(written: Quantity | Date, fact: Quantity | Date | None) -> bool:
-    if isinstance(written, Quantity):
-        if isinstance(fact, Quantity):
-            return written.agrees_with(fact)
-        return fact is not None and written.is_year and written.value == fact.year
-    if isinstance(fact, Quantity):
-        return fact.is_year and fact.value == written.year
-    return fact is not None and written.agrees_with(fact)
+def _keys(cell: Cell) -> Iterator[object]:
+    for year, month, _ in cell.days:
+        yield from (key for key in (("year", year), ("month", month)) if key[1])
+    readings = {"time": cell.minute is not None, "version": cell.version, "phone": cell.phone}
+    yield from (kind for kind, reading in readings.items() if reading)
+    if not (cell.amounts or cell.days):
+        yield cell.kind

@@ -2,7 +2,7 @@
 
 import os
 
-from factsum.checking.linking.entities import Entity
+from factsum.checking.entities import Entity
 from factsum.text.tokens import Word
 
 
@@ -10,7 +10,7 @@ def known_name(run: list[Word], names: list[Entity], found: set[str]) -> Entity 
     """The entity that `run` shortens or misspells, preferring one that the text already names."""
     best, best_merit = None, 0
     for entity in names:
-        others = [word for word in run if not any(_is_variant(word, own) for own in entity.words)]
+        others = [word for word in run if not any(is_variant(word, own) for own in entity.words)]
         shared = len(run) - len(others)
         if not others:
             merit = 2 + (entity.name in found)
@@ -22,7 +22,7 @@ def known_name(run: list[Word], names: list[Entity], found: set[str]) -> Entity 
     return best
 
 
-def _is_variant(written: Word, listed: Word) -> bool:
+def is_variant(written: Word, listed: Word) -> bool:
     """The same word, its initial, or a long word with one slip of the keys."""
     a, b = written.key, listed.key
     if written.root == listed.root:

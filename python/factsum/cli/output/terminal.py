@@ -1,5 +1,6 @@
 """Results on a terminal, or redirected."""
 
+import difflib
 import os
 import re
 import sys
@@ -38,6 +39,15 @@ def print_diff(draft: str, revision: Revision) -> None:
         print_text("".join(pieces) + draft[at:])
 
 
+def print_unified_diff(name: str, old: str, new: str) -> None:
+    """As `patch` and `git apply` read it."""
+    sides = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
+    lines = difflib.unified_diff(next(sides), next(sides), name, name)
+    ending = "\n\\ No newline at end of file\n"
+    if diff := "".join(line if line.endswith("\n") else line + ending for line in lines):
+        print_text(diff)
+
+
 def _coloured(old: str, new: str) -> str:
     sides = [re.findall(r"\s*\S+|\s+", side) for side in (old, new)]
     before, after = map(iter, sides)
@@ -74,4 +84,18 @@ def report_revision(draft: str, revision: Revision, removal_hint: bool = True) -
         lines.append(
             "Values that no fact holds were removed. If the table is partial, pass --no-remove."
         )
+    print(printable("\n".join(lines)), file=sys.stderr)
+
+
+def report_fixes(name: str, draft: str, revision: Revision, *, written: bool) -> None:
+    places, lines = Lines(draft), []
+    for finding in revision.unresolved:
+        line, column = places.position(finding.start or 0)
+        expected = f" may be {finding.expected!r}" if finding.expected else ""
+        lines.append(
+            f"{name}:{line}:{column}: {finding.kind}: {finding.text!r}{expected}: {finding.reason}"
+        )
+    done = "fixed" if written else "to fix"
+    hint = "; --unsafe applies them" if any(f.expected for f in revision.unresolved) else ""
+    lines.append(f"{len(revision.edits):,} {done}, {len(revision.unresolved):,} to look at{hint}")
     print(printable("\n".join(lines)), file=sys.stderr)

@@ -51,9 +51,7 @@ class Node:
 
 def parse(source: str) -> Node:
     parser = _Parser(source)
-    # As in browsers, <![ begins a comment. The parser would rescan the rest at each unended tag.
-    tags, bracket, rest = source.replace("<![", "<!x").rpartition(">")
-    parser.feed(tags + bracket + rest.replace("<", "x"))
+    parser.feed(source)
     parser.close()
     return parser.finish()
 

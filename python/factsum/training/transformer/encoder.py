@@ -53,16 +53,20 @@ class Encoder(nn.Module):
 
     @classmethod
     def pretrained(
-        cls, name: str | os.PathLike[str], window: int | None = None, longest: int = 512
+        cls,
+        name: str | os.PathLike[str],
+        window: int | None = None,
+        longest: int = 512,
+        revision: str | None = None,
     ) -> "Encoder":
         """Without a `window`, it is the most that the model takes, up to `longest`."""
         try:
             with _quiet():
                 model = transformers.AutoModel.from_pretrained(
-                    name, dtype=torch.float32, trust_remote_code=False
+                    name, revision=revision, dtype=torch.float32, trust_remote_code=False
                 )
                 tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
-                    name, trust_remote_code=False
+                    name, revision=revision, trust_remote_code=False
                 )
             longest = min(longest, tokenizer.model_max_length, _longest_input(model))
             serialised = tokenizer.backend_tokenizer.to_str()

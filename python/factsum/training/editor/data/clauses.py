@@ -26,7 +26,7 @@ from factsum.training.editor.data.examples import Example
 from factsum.training.editor.data.grammar import Grammar
 from factsum.training.editor.data.texts import Text
 from factsum.training.editor.data.usage import Usage, is_content
-from factsum.values.quantities import UNITS
+from factsum.values.format1 import UNITS
 
 _MOST_FAULTS = 3
 _MOST_UNLINKED = 0.3  # of a category's texts may have an unlinked value, if its facts are whole

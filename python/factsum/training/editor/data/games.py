@@ -3,28 +3,25 @@
 from collections.abc import Iterator
 from typing import Any
 
-from factsum.checking.linking.claims import Table
-from factsum.checking.linking.context import SURE
-from factsum.checking.linking.document import Document
+from factsum.checking.claims import Table
+from factsum.checking.reader.loading import open_reader
+from factsum.checking.reader.pairs import Index
 from factsum.facts.box_scores import game_facts
-from factsum.facts.table import Fact, Facts
+from factsum.facts.table import Facts
 from factsum.io.jsonl import text_field
 from factsum.text.sentences import split_sentences
 from factsum.training.editor.data.descriptions import Description
 
+_LIKELY = 0.5
+
 
 def game_sentences(game: dict[str, Any], place: str) -> Iterator[Description]:
-    """A box score holds every small number, so a fact counts only near a word for it."""
+    """A box score holds every small number, so a fact counts only where the reader finds it."""
+    reader = open_reader("fast", 1)
     facts, story = Facts(game_facts(game, place)), text_field(game, "summary", place)
     for sentence in split_sentences(story if isinstance(story, str) else " ".join(story)):
-        document = Document(sentence.text, Table(facts.about(sentence.text)))
-        stated: dict[Fact, None] = {}
-        for mention in (m for m in document.mentions if m.value is not None):
-            owners = document.context.owners(mention)
-            claims = [c for e in mention.entities for c in document.table.by_object[e.name]]
-            merits = {
-                c: document.context.cue(mention, c) for c in claims if c.subject.name in owners
-            }
-            if merits and max(merits.values()) >= 2 * SURE:
-                stated[max(merits, key=merits.__getitem__).fact] = None
-        yield Description(Facts(list(stated)), sentence.text, "RotoWire")
+        links = reader.read(sentence.text, Index(Table(facts.about(sentence.text)))).links
+        best = {link.mention.start: link for link in reversed(links)}
+        likely = (link for _, link in sorted(best.items()) if link.confidence >= _LIKELY)
+        stated = [link.claim.fact for link in likely if link.agrees]
+        yield Description(Facts(stated), sentence.text, "RotoWire")

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from factsum.checking.linking.claims import Claim, Table
+from factsum.checking.claims import Claim
+from factsum.checking.entities import entity_of
 from factsum.checking.linking.document import Document
-from factsum.checking.linking.entities import entity_of
 from factsum.editing.units import STOPS, Triple, flatten, sentence_units, split_at_stops
 from factsum.text.tokens import split_words
 from factsum.training.editor.data.descriptions import Description
@@ -31,7 +31,7 @@ class Text:
 def link_text(description: Description) -> Text:
     """The text as the editor itself would read it."""
     text = _detokenised(description.text) if description.tokenised else description.text
-    document = Document(text, Table(description.facts))
+    document = Document.of(text, description.facts)
     units = sentence_units(document)
     sentences = [[unit.token for unit in sentence] for sentence in units]
     tokens = set(flatten(sentences))

@@ -1,0 +1,119 @@
+"""From a reading to the values that are wrong: how sure that is, and whether their fix is safe."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from factsum.checking.claims import Claim
+from factsum.checking.page import Page
+from factsum.checking.reader.cascade import Link, Reading
+from factsum.checking.reader.pairs import respelled
+from factsum.checking.results import Finding
+from factsum.values.base import Spelling
+from factsum.values.scanning import find_values
+
+PAST, NEGATED = "it is given as a past value", "it is negated"
+
+_PAST = re.compile(
+    r"\b(?:(?:up|down|rose|risen|fell|fallen|grew|grown|increased?|decreased?|dropped) from"
+    r"|used to \w+|(?:formerly|previously)(?: \w+)?)\s+(?:\w+ )?$",
+    re.IGNORECASE,
+)
+_NEGATED = re.compile(  # but "must not exceed 5" states its limit
+    r"(?:\b(?:not|never|no longer|neither|nor)|n['’]t) (?:(?:be|have|has|in|an?|the) ){0,2}$",
+    re.IGNORECASE,
+)
+_AROUND = 40  # characters that may bear on how a value is read
+
+
+@dataclass(frozen=True, slots=True)
+class Mismatch:
+    start: int
+    end: int
+    claim: Claim
+    confidence: float | None  # none for a yes-or-no phrase, which is found by rule
+    new: str | None
+    doubt: str  # why it is not safe to write `new`, whatever the confidence
+    is_sure: bool
+
+    @property
+    def is_safe(self) -> bool:
+        return self.is_sure and self.new is not None and not self.doubt
+
+    def finding(self, text: str, origin: str | None = None) -> Finding:
+        fact = self.claim.fact
+        reason = self.doubt or f"the {fact.predicate} of {fact.subject} is {fact.object}"
+        place = self.start, self.end, text[self.start : self.end]
+        kind: Literal["stale", "doubtful"] = "stale" if self.is_sure else "doubtful"
+        return Finding(kind, *place, fact, reason, self.new, self.confidence, self.is_safe, origin)
+
+
+def is_past(before: str) -> bool:
+    return bool(_PAST.search(before))
+
+
+def settled(links: Iterable[Link], least: float) -> list[Link]:
+    """The likeliest link of each stretch of text, if it is a wrong value; likeliest first.
+
+    Of a predicate with several values, one that is rightly stated replaces nothing, and each of
+    the others replaces one old value.
+    """
+    links = sorted(links, key=lambda link: -link.confidence)
+    values: dict[tuple[str, ...], set[Claim]] = defaultdict(set)
+    for link in links:
+        values[link.claim.fact[:2]].add(link.claim)
+    spellings = {
+        link.claim: link.mention.text for link in links if link.agrees and link.confidence > 0.3
+    }
+    right = {(link.mention.start, link.claim.fact[:2]) for link in links if link.agrees}
+    taken, found = set[int](), []
+    for link in links:
+        mention, claim = link.mention, link.claim
+        place = range(mention.start, mention.end)
+        if link.confidence < least or not taken.isdisjoint(place):
+            continue
+        if not link.agrees:
+            listed = len(values[claim.fact[:2]]) > 1
+            if (mention.start, claim.fact[:2]) in right:
+                continue
+            if listed and spellings.setdefault(claim, mention.text) != mention.text:
+                continue
+            found.append(link)
+        taken.update(place)
+    return found
+
+
+def mismatches(reading: Reading, links: Iterable[Link], sure: float) -> list[Mismatch]:
+    """In the text's order. A negated value, or one given as past, is none."""
+    page, found = reading.page, []
+    for link in links:
+        start, end = link.mention.start, link.mention.end
+        before = page.text[max(start - _AROUND, page.lines[page.line_at(start)].start) : start]
+        if not (is_past(before) or _NEGATED.search(before)):
+            new, doubt = _verified(page, link, respelled(link.mention, link.claim))
+            doubt = page.enclosure(start, end) or doubt
+            confidence = round(link.confidence, 4)
+            found.append(
+                Mismatch(start, end, link.claim, confidence, new, doubt, confidence >= sure)
+            )
+    return sorted(found, key=lambda mismatch: mismatch.start)
+
+
+def _verified(page: Page, link: Link, spelling: Spelling) -> Spelling:
+    """A new value must read back as its fact, and must not break its line or its table."""
+    mention, text, new = link.mention, page.text, spelling.text
+    if new is None:
+        return spelling
+    breaking = "\r\n|" if page.lines[page.line_at(mention.start)].cells else "\r\n"
+    if new == mention.text or any(mark in new and mark not in mention.text for mark in breaking):
+        return Spelling(None, "the fact cannot be written in its place")
+    if mention.kind == "text":
+        return spelling
+    before = text[max(0, mention.start - _AROUND) : mention.start]
+    for value in find_values(before + new + text[mention.end : mention.end + _AROUND]):
+        inside = value.start < len(before) + len(new) and len(before) < value.end
+        if inside and (found := value.compare(link.claim.cell)) and found.agrees:
+            return spelling
+    return Spelling(None, spelling.doubt or "the fact cannot be written in the same style")

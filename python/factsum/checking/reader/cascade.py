@@ -1,0 +1,192 @@
+"""A stored reader: the proposer scores every pair, and the encoder rereads the likely ones."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from factsum.checking.claims import Claim, Table
+from factsum.checking.page import Page
+from factsum.checking.reader.features import Features, describe
+from factsum.checking.reader.pairs import Index, Mention, Pairing
+from factsum.checking.reader.proposer import Proposer
+from factsum.checking.reader.questions import Pair, Question, Questioner
+from factsum.checking.reader.vectors import Floats, Vectors, open_tokenizer
+from factsum.errors import ModelError
+from factsum.facts.table import Facts
+from factsum.models.encoder import Encoder
+from factsum.models.folder import StoredModel
+
+ARCHITECTURE = "cascade"
+PROPOSED = math.log(0.01)  # the least logit of a pair that is worth rereading
+MOST_PROPOSED = 4  # facts, for one mention
+_QUESTIONS_AT_ONCE = 256
+
+Margins = dict[tuple[object, ...], Floats]  # of the questions that a draft's versions have raised
+
+
+class Link(NamedTuple):
+    """How likely a mention is to state a fact's present value, rightly or wrongly."""
+
+    mention: Mention
+    claim: Claim
+    agrees: bool
+    confidence: float
+
+
+class Reading(NamedTuple):
+    pairing: Pairing
+    links: list[Link]  # the likeliest first. They may overlap
+
+    @property
+    def page(self) -> Page:
+        return self.pairing.page
+
+
+class Calibration(NamedTuple):
+    """From the two networks' logits to a confidence, and the least confidence of each band."""
+
+    proposer: float = 1.0
+    encoder: float = 1.0
+    bias: float = 0.0
+    stale: float = 0.9
+    doubtful: float = 0.3
+
+
+class Reader:
+    def __init__(self, stored: StoredModel, threads: int) -> None:
+        config, tensors = stored.config, stored.tensors
+        if config.get("architecture") != ARCHITECTURE:
+            raise ModelError(
+                f"unknown reader architecture {config.get('architecture')!r}; upgrade factsum"
+            )
+        try:
+            self.tokenizer = open_tokenizer(stored.tokenizer or "")
+            self.vectors, self.proposer = Vectors(self.tokenizer, tensors), Proposer(tensors)
+            self.calibration = Calibration(*map(float, Calibration(**config["calibration"])))
+            self._encoder = (
+                Encoder(config["encoder"], tensors, threads) if "encoder" in config else None
+            )
+            self._head = {
+                name: tensor for name, tensor in tensors.items() if name.startswith("head.")
+            }
+            self.read("A is 1.", Index(Table(Facts([("A", "is", "2")]))), least=-math.inf)
+        except ModelError:
+            raise
+        except (KeyError, TypeError, ValueError, IndexError) as error:
+            raise ModelError(f"its weights or settings do not fit a reader: {error!r}") from None
+
+    def read(
+        self,
+        text: str,
+        index: Index,
+        *,
+        margins: Margins | None = None,
+        wanted: Callable[[Pair], bool] = lambda pair: not pair.agrees,
+        least: float = PROPOSED,
+    ) -> Reading:
+        """The encoder rereads only the `wanted` pairs and their rivals. It keeps what it finds in
+        `margins`, so that a sentence is not read again until it changes."""
+        pairing = Pairing(text, index)
+        pairs = self.propose(pairing, least)
+        found = self.reread(pairing, pairs, {} if margins is None else margins, wanted)
+        return Reading(pairing, linked(pairs, found, self.calibration))
+
+    def propose(self, pairing: Pairing, least: float = PROPOSED) -> list[Pair]:
+        features = describe(pairing, self.vectors)
+        return proposals(
+            pairing, features, [self.proposer.logits(f).mean(0) for f in features], least
+        )
+
+    def reread(
+        self, pairing: Pairing, pairs: list[Pair], known: Margins, wanted: Callable[[Pair], bool]
+    ) -> list[float | None]:
+        """The encoder's margin for each pair that it reads."""
+        found: list[float | None] = [None] * len(pairs)
+        if self._encoder is None:
+            return found
+        chosen = [
+            at
+            for at, rivals in enumerate(rivals_of(pairs))
+            if any(wanted(pairs[r]) for r in rivals)
+        ]
+        if not chosen:
+            return found
+        questioner = Questioner(pairing, self.tokenizer, self._encoder.longest)
+        questions = questioner.ask([pairs[at] for at in chosen])
+        fresh = list({_key(q): q for q in questions if _key(q) not in known}.values())
+        for first in range(0, len(fresh), _QUESTIONS_AT_ONCE):
+            batch = fresh[first : first + _QUESTIONS_AT_ONCE]
+            states = self._encoder.states([q.ids for q in batch], [q.roles for q in batch])
+            known |= {_key(q): self._margins(q, own) for q, own in zip(batch, states, strict=True)}
+        for question in questions:
+            for at, margin in zip(question.pairs, known[_key(question)].tolist(), strict=True):
+                found[chosen[at]] = margin
+        return found
+
+    def _margins(self, question: Question, states: Floats) -> Floats:
+        """From the states of the opening piece, and of each mention's first and last."""
+        head, places = self._head, [(0, *answer) for answer in question.answers]
+        hidden = states[np.array(places)].reshape(len(places), -1) @ head["head.0.weight"].T
+        margins: Floats = np.maximum(hidden + head["head.0.bias"], 0) @ head["head.2.weight"][0]
+        return margins + head["head.2.bias"]
+
+
+def _key(question: Question) -> tuple[object, ...]:
+    return question.ids, question.roles, *question.answers
+
+
+def proposals(
+    pairing: Pairing, features: list[Features], logits: Sequence[Floats], least: float = PROPOSED
+) -> list[Pair]:
+    """The likely pairs, in the order of the text."""
+    pairs: list[Pair] = []
+    for passage, own, scores in zip(pairing.passages, features, logits, strict=True):
+        taken: dict[int, int] = defaultdict(int)
+        likely = np.flatnonzero(scores >= least)
+        for at in likely[np.argsort(-scores[likely], kind="stable")].tolist():
+            taken[mention := own.mention[at]] += 1
+            if taken[mention] <= MOST_PROPOSED:
+                claim, agrees = passage.claims[own.claim[at]], passage.comparisons[at].agrees
+                pairs.append(Pair(passage.mentions[mention], claim, agrees, float(scores[at])))
+    return sorted(pairs, key=lambda pair: pair.mention.start)
+
+
+def rivals_of(pairs: Sequence[Pair]) -> list[list[int]]:
+    """For each pair, those whose mentions overlap its own, itself first. They are in order."""
+    rivals = [[at] for at in range(len(pairs))]
+    for at, pair in enumerate(pairs):
+        for other in range(at + 1, len(pairs)):
+            if pairs[other].mention.start >= pair.mention.end:
+                break
+            rivals[at].append(other)
+            rivals[other].append(at)
+    return rivals
+
+
+def linked(pairs: Sequence[Pair], margins: Sequence[float | None], by: Calibration) -> list[Link]:
+    """Pairs that would have a stretch of text say different things share its confidence."""
+    odds = [
+        math.exp(
+            min(
+                30,
+                p.logit
+                if m is None and p.agrees
+                else by.proposer * p.logit + by.encoder * (m or 0) + by.bias,
+            )
+        )
+        for p, m in zip(pairs, margins, strict=True)
+    ]
+    links = []
+    for pair, (at, *rivals) in zip(pairs, rivals_of(pairs), strict=True):
+        against = sum(odds[r] for r in rivals if not _concur(pair, pairs[r]))
+        links.append(Link(*pair[:3], odds[at] / (1 + odds[at] + against)))
+    return sorted(links, key=lambda link: -link.confidence)
+
+
+def _concur(a: Pair, b: Pair) -> bool:
+    if a.agrees or b.agrees:
+        return a.agrees and b.agrees
+    return a.mention is b.mention and a.claim.fact.object == b.claim.fact.object

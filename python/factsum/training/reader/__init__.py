@@ -1,0 +1,1 @@
+"""Training of the reader, on documents in which each stated fact is marked."""

@@ -1,0 +1,78 @@
+"""Times of day."""
+
+import re
+from dataclasses import dataclass
+
+from factsum.values.base import Cell, Comparison, Spelling, Value
+
+_HALF = r"(?P<gap>[ \xa0\u202f]?)(?P<half>[ap](?:\.m\.|\.?m\b))"
+_TIME = re.compile(
+    rf"""(?P<word>noon|midday|midnight)\b
+    |(?P<hour>[01]?\d|2[0-4])(?:(?P<mark>[:.])(?P<minute>[0-5]\d)(?P<seconds>:[0-5]\d(?:\.\d+)?)?)?
+     (?:{_HALF}|(?![:.,]?\d|(?!Z\b)\w))""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+OPENING_WORDS = ("noon", "midday", "midnight")
+_DAY = 24 * 60
+
+
+@dataclass(slots=True, eq=False)
+class Time(Value):
+    match: re.Match[str]
+    half: str = ""  # "a" or "p", its own or that of the range that it opens
+
+    @property
+    def kind(self) -> str:
+        return "time"
+
+    @property
+    def minutes(self) -> tuple[int, ...]:
+        """Of the day. "5:45" may be in the morning or in the afternoon."""
+        if word := self.match["word"]:
+            return (0 if word.lower() == "midnight" else _DAY // 2,)
+        hour, minute = int(self.match["hour"]), int(self.match["minute"] or 0)
+        if self.half and hour <= 12:
+            return ((hour % 12 + 12 * (self.half == "p")) * 60 + minute,)
+        either = 0 < hour < 12 and self.match["hour"][0] != "0"
+        return tuple((hour * 60 + minute + more) % _DAY for more in (0, _DAY // 2)[: 1 + either])
+
+    def as_cell(self) -> Cell:
+        return Cell(self.text, "time", minute=self.minutes[0])
+
+    def compare(self, cell: Cell) -> Comparison | None:
+        if cell.minute is None:
+            ends = (self.compare(end) for end in cell.ends)
+            return next(
+                (found._replace(loosely=True) for found in ends if found and found[0]), None
+            )
+        gap = min(abs(own - cell.minute) for own in self.minutes)
+        return Comparison(gap == 0, distance=min(gap, _DAY - gap) / 400)
+
+    def respell(self, cell: Cell) -> Spelling:
+        match, (hour, minute) = self.match, divmod(cell.minute or 0, 60)
+        half = "ap"[hour >= 12]
+        if match["word"]:
+            return Spelling(f"{hour % 12 or 12}{f':{minute:02}' * bool(minute)}{half}m")
+        twelve = self.half or (len(match["hour"]) == 1 and abs(self.minutes[-1] - hour * 60) < 240)
+        padded = match["hour"][0] == "0" or (not twelve and len(match["hour"]) == 2)
+        text = f"{(hour % 12 or 12) if twelve else hour:0{1 + padded}}"
+        if minute or match["mark"] == ":" or match["minute"] == "00":  # "7.30pm" becomes "8pm"
+            british = match["half"] in ("am", "pm") and re.search(r"\d\.\d\d ?[ap]m", match.string)
+            text += f"{match['mark'] or ('.' if british else ':')}{minute:02}"
+        if old := match["half"]:
+            text += match["gap"] + (half.upper() if old[0].isupper() else half) + old[1:]
+        elif self.half and half != self.half:
+            text += f"{half}m"
+        if match["seconds"]:
+            return Spelling(
+                text + ":00" * (not old), "" if match["seconds"] == ":00" else "it has seconds"
+            )
+        return Spelling(text)
+
+
+def read_time(text: str, at: int, half: str = "") -> Time | None:
+    """The time that starts at `at`. A bare "7" or "7.30" is one only with a `half` to go by."""
+    match = _TIME.match(text, at)
+    if not match or not (match["word"] or match["half"] or match["mark"] == ":" or half):
+        return None
+    return Time(at, match.end(), match[0], match, (match["half"] or half)[:1].lower())
