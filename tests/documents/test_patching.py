@@ -102,6 +102,14 @@ def test_refusals(format, source, old, new, reason):
     assert (made.text, made.edits, reason in made.refused[0]) == (source, {}, True)
 
 
+def test_a_change_that_would_alter_another_block_is_refused_alone():
+    source = "\\def\\p#1{#1\\footnote{#1}}\\p{12} and 3\n\n4"
+    document = as_document(source, "latex")
+    assert document.view == "12 and 3\n\n12\n\n4"
+    made = patch(document, [(0, 2, "14"), (7, 8, "5"), (14, 15, "6")])
+    assert (list(made.refused), made.text[-14:]) == ([0], "p{12} and 5\n\n6")
+
+
 def test_a_refusal_spares_its_neighbours():
     made = patch(
         as_document("A 1 2\n\n3", "markdown"), [(0, 1, "#"), (2, 3, "5"), (2, 5, "6"), (7, 8, "7")]

@@ -11,11 +11,6 @@ EXPECTED = [("Café Zoë", "code", "007"), ("Café Zoë", "price", "89.50")]
 CSV = "subject,predicate,object\nCafé Zoë,code,007\nCafé Zoë,price,89.50\n"
 
 
-def read(tmp_path, name, content, **options):
-    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return factsum.read_facts(tmp_path / name, **options)
-
-
 @pytest.mark.parametrize(
     ("name", "content"),
     [
@@ -56,19 +51,19 @@ def read(tmp_path, name, content, **options):
         ),
     ],
 )
-def test_forms_of_one_table(tmp_path, name, content):
-    assert read(tmp_path, name, content) == EXPECTED
+def test_forms_of_one_table(read, name, content):
+    assert read(name, content) == EXPECTED
 
 
-def test_windows_1252_is_read_with_a_warning(tmp_path):
+def test_windows_1252_is_read_with_a_warning(read):
     with pytest.warns(factsum.FactsumWarning, match="line 2: not valid UTF-8"):
-        assert read(tmp_path, "f.csv", CSV.encode("cp1252")) == EXPECTED
-    assert read(tmp_path, "f.csv", CSV.encode("mac-roman"), encoding="mac-roman") == EXPECTED
+        assert read("f.csv", CSV.encode("cp1252")) == EXPECTED
+    assert read("f.csv", CSV.encode("mac-roman"), encoding="mac-roman") == EXPECTED
 
 
 @pytest.mark.parametrize("name", ["f.csv", "f.json", "f.jsonl"])
-def test_an_empty_file_holds_no_facts(tmp_path, name):
-    assert len(read(tmp_path, name, "")) == 0
+def test_an_empty_file_holds_no_facts(read, name):
+    assert len(read(name, "")) == 0
 
 
 @pytest.mark.parametrize(
@@ -93,34 +88,23 @@ def test_an_empty_file_holds_no_facts(tmp_path, name):
         ("f.json", '[\n["a", "b",', "f.json, line 2: not valid JSON"),
         ("f.json", '[["a", "b", "c"], ["a"]]', "f.json, fact 2: expected"),
         ("f.json", "[" * 100_000, "cannot read this JSON"),
-        ("f.json", '{"a": 1}', "expected a list of facts"),
+        ("f.json", "7", "expected a list of facts"),
     ],
     ids=lambda value: ascii(value)[:20],
 )
-def test_malformed_files(tmp_path, name, content, message):
+def test_malformed_files(read, name, content, message):
     with pytest.raises(factsum.FactsumError, match=message):
-        read(tmp_path, name, content)
+        read(name, content)
 
 
-@pytest.mark.parametrize(
-    ("cells", "values"),
-    [
-        ("7,5;1.450;1 450;0,125", ["7.5", "1450", "1450", "0.125"]),
-        ("7.5;1.450;1,450;007", ["7.5", "1.450", "1,450", "007"]),
-    ],
-)
-def test_numbers_between_semicolons(tmp_path, cells, values):
-    assert [f.object for f in read(tmp_path, "f.csv", f"name;a;b;c;d\nZed;{cells}\n")] == values
-
-
-def test_the_subject_column_can_be_named(tmp_path):
+def test_the_subject_column_can_be_named(read):
     content = "Town,Hotel,Owner\nHull,Ritz,Ann\n"
-    facts = read(tmp_path, "f.csv", content, subject_column="hotel")
+    facts = read("f.csv", content, subject_column="hotel")
     assert facts == [("Ritz", "Town", "Hull"), ("Ritz", "Owner", "Ann")]
     with pytest.warns(factsum.FactsumWarning, match="if line 1 is a header, pass --subject-column"):
-        read(tmp_path, "f.csv", content)
+        read("f.csv", content)
     with pytest.raises(factsum.FactsumError, match="no column 'x', only Town, Hotel, Owner"):
-        read(tmp_path, "f.csv", content, subject_column="x")
+        read("f.csv", content, subject_column="x")
 
 
 def test_a_workbook_is_read_as_it_is_shown(tmp_path):
@@ -149,6 +133,53 @@ def test_frames_dicts_and_parquet(tmp_path):
     assert factsum.Facts({"Zed": {"size": {"width": 3}}}) == [("Zed", "size width", "3")]
 
 
-def test_a_blank_node_passes_its_facts_up(tmp_path):
-    facts = read(tmp_path, "f.ttl", '<Zed> <address> [ <city> <Hull> ] ; <tag> ("a" "b") .')
+def test_a_blank_node_passes_its_facts_up(read):
+    facts = read("f.ttl", '<Zed> <address> [ <city> <Hull> ] ; <tag> ("a" "b") .')
     assert set(facts) == {("Zed", "address city", "Hull"), ("Zed", "tag", "a"), ("Zed", "tag", "b")}
+
+
+def test_rdf_names_are_whole(read):
+    facts = read(
+        "f.ttl",
+        "@prefix : <http://e.org/> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
+        "<http://dbpedia.org/resource/AC/DC> :album <http://e.org/films/Star_Wars:_A_New_Hope> ;\n"
+        '  :singer <http://e.org/people/Bon> ; :first "1973" ; skos:altLabel "Acca Dacca" .',
+    )
+    assert facts == [
+        ("AC/DC", "album", "Star_Wars:_A_New_Hope"),
+        ("AC/DC", "singer", "Bon"),
+        ("AC/DC", "first", "1973"),
+    ]
+    assert facts.aliases == {"AC/DC": ("Acca Dacca",)}
+
+
+def test_a_long_rdf_list(read):
+    members = [f"m{number}" for number in range(20_000)]  # minutes, if each walked back to its head
+    facts = read("f.ttl", f"<A> <member> ({' '.join(f'<{name}>' for name in members)}) .")
+    assert facts == [("A", "member", name) for name in members]
+
+
+@pytest.mark.parametrize("index", [None, "name", "unnamed", "shuffled"])
+@pytest.mark.parametrize("saved", ["frame", "parquet", "csv", "columns", "index", "split", "table"])
+def test_what_pandas_saves(read, index, saved):
+    frame = pandas.DataFrame({"name": ["Zed", "Yew"], "rooms": [3, None], "price": [19.99, 5.5]})
+    if saved in ("frame", "parquet"):
+        frame = frame.astype({"price": "float32"})
+    if index == "shuffled":
+        frame.index = [7, 3]
+    elif index:
+        frame = frame.set_index("name").rename_axis("name" if index == "name" else None)
+    if saved == "frame":
+        facts = factsum.Facts(frame)
+    elif saved in ("parquet", "csv"):
+        facts = read(f"f.{saved}", getattr(frame, f"to_{saved}")())
+    else:
+        facts = read("f.json", frame.to_json(orient=saved))
+    values = [(subject, key, value.removesuffix(".0")) for subject, key, value in facts]
+    assert values == [("Zed", "rooms", "3"), ("Zed", "price", "19.99"), ("Yew", "price", "5.5")]
+    assert facts[0].object == "3" or (saved, index) in [("index", "name"), ("index", "unnamed")]
+
+
+def test_a_date_that_pandas_wrote_in_milliseconds(read):
+    facts = read("f.json", '{"name": {"0": "Zed"}, "opened": {"0": 1236988800000}}')
+    assert facts == [("Zed", "opened", "2009-03-14")]

@@ -16,13 +16,13 @@ from factsum.jobs.records import Reader
 from factsum.jobs.sources import FactSource
 
 
-def _option(*names: str, text: str, **more: Any) -> Any:
+def option(*names: str, text: str, **more: Any) -> Any:
     return typer.Option(*names, help=text, rich_help_panel="Facts", **more)
 
 
 Paths = Annotated[
     list[str] | None,
-    _option(
+    option(
         "--facts",
         text="CSV, TSV, xlsx, Parquet, JSON, JSONL, TOML, YAML, Turtle or N-Triples. "
         "Repeat it for several; FILE:PART takes one table or sheet.",
@@ -30,25 +30,25 @@ Paths = Annotated[
 ]
 Columns = Annotated[
     list[str] | None,
-    _option(text='Use only these, divided by commas; "Grams=weight (g)" renames one.'),
+    option(text='Use only these, divided by commas; "Grams=weight (g)" renames one.'),
 ]
 Subject = Annotated[
     str | None,
-    _option(
+    option(
         "--subject",
         "--subject-column",
         text='The column of subjects, or a template such as "{Make} {Model}".',
         show_default="name, or the first that is not an id",
     ),
 ]
-Period = Annotated[str | None, _option(text='Use this period\'s values, such as "Q3 2026".')]
+Period = Annotated[str | None, option(text='Use this period\'s values, such as "Q3 2026".')]
 DecimalMark = Annotated[
     Literal["point", "comma"] | None,
-    _option(text="The decimal mark in CSV and TSV.", show_default="found for each column"),
+    option(text="The decimal mark in CSV and TSV.", show_default="found for each column"),
 ]
 MatchSubjects = Annotated[
     bool,
-    _option("--match-subjects", text="Use only the facts of the subjects that the text names."),
+    option("--match-subjects", text="Use only the facts of the subjects that the text names."),
 ]
 
 

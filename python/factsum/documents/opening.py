@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 
@@ -107,8 +108,8 @@ def _parsed(source: str, format: str, name: str, stored: Decoded | None) -> Docu
 
 
 def _blocks(source: str, format: str) -> list[Block]:
-    if format != "text" and source.startswith("\ufeff"):  # a string from `open` keeps the mark
-        source = "\n" + source[1:]
+    if format != "text":  # old Macs' line ends; the byte-order mark that `open` keeps
+        source = re.sub("\r(?!\n)|^\ufeff", "\n", source)
     try:
         return _READERS[format](source)
     except RecursionError:

@@ -175,7 +175,14 @@ def _verified(document: Document, plans: list[_Plan]) -> list[_Plan]:
         if trial := [own[turn] for own in suspects.values() if turn < len(own)]:
             damaged = _damaged(document, sound + trial)
             sound += [plan for plan in trial if plan.block not in damaged]
-    return [] if _damaged(document, sound) else sound
+    # What harms only other blocks is found by halving.
+    kept, parts = list[_Plan](), [sound]
+    for _ in range(2 * _MOST_TRIALS):
+        if parts and not _damaged(document, kept + parts[0]):
+            kept += parts.pop(0)
+        elif parts and (half := len(part := parts.pop(0)) // 2):
+            parts += part[:half], part[half:]
+    return kept
 
 
 def _damaged(document: Document, plans: list[_Plan]) -> set[int]:

@@ -13,7 +13,7 @@ from factsum.errors import InputError
 UNNAMED = "the subject"  # of a file that is about one thing, and does not say which
 ALIAS = "\0alias"  # the predicate under which a reader hands over another name of a subject
 LONGEST_CELL = 10_000  # characters
-NUMBER = re.compile(r"[-+$€£¥]?\d[\d.,/-]*(?: ?[A-Za-z%]{1,3})?")
+NUMBER = re.compile(r"[-+]?(?:[$€£¥]\s?)?\d[\d.,/-]*(?:\s?[A-Za-z%$€£¥]{1,3})?")
 _PLACEHOLDERS = frozenset(("n/a", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "-", "–", "—"))
 _FAILED = re.compile(r"#(?:DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)|-?inf")
 _FULL_WIDTH = re.compile("[０-９][０-９，．－／]*")

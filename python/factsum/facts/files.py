@@ -4,18 +4,22 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from factsum.errors import InputError
-from factsum.facts.cells import Entry, Fact
-from factsum.facts.objects import facts_in, item_facts
-from factsum.facts.rdf import rdf_facts
+from factsum.facts.cells import UNNAMED, Entry
+from factsum.facts.configs import parse_toml, parse_yaml, part_of
+from factsum.facts.merging import merged
+from factsum.facts.objects import entries_in, item_entries
+from factsum.facts.rdf import rdf_entries
 from factsum.facts.shape import Shape, Shaper
 from factsum.facts.sheets import Grid
 from factsum.facts.table import Facts
+from factsum.facts.trees import Tree
 from factsum.io.files import PathLike, display_name, format_suffix, read_text
 from factsum.io.jsonl import AS_WRITTEN, parse_json
-from factsum.io.tables import Csv, parquet_records, sheets
+from factsum.io.tables import Csv, parquet_records
+from factsum.io.workbooks import workbook_sheets
 
 _PART = re.compile(r"(.+?\.(?:toml|ya?ml|json|xls[xm])(?:\.gz|\.xz)?):(.+)", re.IGNORECASE)
 
@@ -41,6 +45,7 @@ def read_facts(
     subject: str | None = None,
     period: str | int | None = None,
     decimal: str | None = None,
+    aliases: Mapping[str, Iterable[str]] | None = None,
     encoding: str | None = None,
     subject_column: str | None = None,
 ) -> Facts:
@@ -52,52 +57,92 @@ def read_facts(
         unnamed subject, its name. `subject_column` is the same.
     period: the one to use, in a table with a column or a row for each, such as "Q3 2026".
     decimal: "point" or "comma", for a CSV or TSV file whose numbers do not show which it uses.
+    aliases: the other names of subjects, beside those in a column or key called "aliases".
     """
     if None not in (subject, subject_column):
         raise InputError("subject and subject_column are one option; give only one")
     shape = Shape.of(columns, subject_column if subject is None else subject, period, decimal)
     paths = path if isinstance(path, list | tuple) else [path]
-    return read_sources([*map(Source.of, paths)], shape, encoding)
+    table = read_sources([*map(Source.of, paths)], shape, encoding)
+    return table if aliases is None else Facts(table, aliases=aliases)
 
 
-def read_sources(sources: Sequence[Source], shape: Shape, encoding: str | None) -> Facts:
-    shaper, entries = Shaper(shape), list[Entry]()
+def read_sources(
+    sources: Sequence[Source], shape: Shape, encoding: str | None, *, earlier: bool = False
+) -> Facts:
+    """An `earlier` table may lack some of the columns."""
+    shaper, tables = Shaper(shape), []
     for source in sources:
-        for fact in _facts(source.path, encoding, shape.subject):
-            if predicate := shaper.predicate(fact.predicate):
-                entries.append((fact._replace(predicate=predicate), source.name, ""))
+        tables.append(Facts.of_entries(_entries(source, shaper, encoding)))
         shaper.end_file(source.name)
-    shaper.end(", ".join(source.name for source in sources))
-    return Facts.of_entries(entries)
+    names = ", ".join(source.name for source in sources)
+    shaper.end(names, every_column=not earlier)
+    if name := shaper.given_name:
+        if not any(fact.subject == UNNAMED for table in tables for fact in table):
+            raise InputError(f"{names}: there is no column or key {name!r}, and no unnamed subject")
+        tables = [Facts.of_entries(_named(table, name)) for table in tables]
+    return merged(tables)
 
 
-def _facts(path: PathLike, encoding: str | None, subject: str | None) -> Iterator[Fact]:
-    suffix = format_suffix(path)
-    name = display_name(path)
+def _named(table: Facts, name: str) -> Iterator[Entry]:
+    for fact, place, part in table.entries():
+        yield fact._replace(subject=name) if fact.subject == UNNAMED else fact, place, part
+
+
+def _entries(source: Source, shaper: Shaper, encoding: str | None) -> Iterator[Entry]:
+    (path, part, name), suffix = source, format_suffix(source.path)
     if suffix in (".xlsx", ".xlsm"):
-        for place, rows in sheets(path, name):
-            yield from Grid(rows, place).facts(subject)
+        grids = [Grid(rows, own, shaper) for own, rows in workbook_sheets(path, name, only=part)]
+        for grid in [grid for grid in grids if grid.has_columns] or grids:  # the rest are notes
+            yield from grid.entries()
         return
     if suffix == ".parquet":
-        yield from facts_in(parquet_records(path, name), name, subject)
+        yield from entries_in(parquet_records(path, name), name, shaper, "row")
         return
     if suffix in (".xls", ".ods", ".numbers"):
         raise InputError(f"{name}: this format cannot be read; save the sheet as xlsx or CSV")
     text = read_text(path, encoding, utf8_first=True)
     if suffix in (".ttl", ".nt"):
-        yield from rdf_facts(text, name)
+        yield from rdf_entries(text, name, shaper)
     elif suffix in (".jsonl", ".ndjson"):
-        for number, line in enumerate(text.split("\n"), 1):
-            if line.strip():
-                item = parse_json(line, name, number, **AS_WRITTEN)
-                yield from item_facts(item, f"{name}, line {number}", subject)
+        lines = [(at, line) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
+        items = [
+            (f"{name}, line {at}", parse_json(own, name, at, **AS_WRITTEN)) for at, own in lines
+        ]
+        yield from item_entries(items, shaper)
+    elif suffix in (".toml", ".yaml", ".yml"):
+        tree = (parse_toml if suffix == ".toml" else parse_yaml)(text, name)
+        yield from _nested(tree, source, shaper, is_json=False)
     elif suffix == ".json" or (suffix not in (".csv", ".tsv") and text.lstrip()[:1] in ("[", "{")):
-        items = parse_json(text, name, **AS_WRITTEN) if text.strip() else []
-        if isinstance(items, dict):
-            items = next((items[key] for key in ("facts", "triples") if key in items), items)
-        if isinstance(items, dict) and [*map(type, items.values())] == [list]:
-            (items,) = items.values()  # {"products": [...]}
-        yield from facts_in(items, name, subject)
+        tree = parse_json(text, name, **AS_WRITTEN) if text.strip() else []
+        yield from _nested(tree, source, shaper, is_json=True)
     else:
         table = Csv(io.StringIO(text, newline=""), name)
-        yield from Grid(list(table.rows()), name, table.delimiter, table.plain).facts(subject)
+        yield from Grid(list(table.rows()), name, shaper, table.delimiter).entries()
+
+
+def _nested(tree: Any, source: Source, shaper: Shaper, is_json: bool) -> Iterator[Entry]:
+    name, part = source.name, source.part
+    tree = part_of(tree, part, name)
+    if isinstance(tree, dict):
+        tree = next((tree[key] for key in ("facts", "triples") if key in tree), tree)
+    if isinstance(tree, dict) and [*map(type, tree.values())] == [list]:
+        (items,) = tree.values()  # {"products": [...]}
+        tree = items if all(isinstance(item, dict | list) for item in items) else tree
+    rows = isinstance(tree, list) and any(isinstance(item, dict | list) for item in tree)
+    if part and not (rows or isinstance(tree, dict)):
+        above, _, key = part.rpartition(".")
+        return Tree(name, shaper, above).entries({key: tree})
+    if isinstance(tree, dict) and (part or not is_json or _are_sections(tree)):
+        return Tree(name, shaper, part).entries(tree)
+    return entries_in(
+        tree, f"{name}, key {part}" if part else name, shaper, "fact" if is_json else "item"
+    )
+
+
+def _are_sections(tree: dict[str, Any]) -> bool:
+    """Whether JSON's keys are like {"server": {...}, "database": {...}}, and so are no subjects."""
+    if len(tree) < 2 or not all(k[:1].islower() and isinstance(v, dict) for k, v in tree.items()):
+        return False
+    inner = [key for own in tree.values() for key in own]
+    return len(set(inner)) == len(inner) and "box_score" not in tree

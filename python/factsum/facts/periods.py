@@ -19,6 +19,7 @@ _PERIOD = re.compile(
     )(?![^\W_])""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DEFINITE = re.compile(r"\d\d|[Qq]")  # "may" and "h1" are periods only when they stand alone
 
 
 def is_period(name: str) -> bool:
@@ -27,7 +28,7 @@ def is_period(name: str) -> bool:
 
 def split_period(name: str) -> tuple[str, str]:
     """ "Revenue in 2024 ($)" is "Revenue ($)" and "2024". The period is empty if there is none."""
-    found = [*_PERIOD.finditer(name)]
+    found = [own for own in _PERIOD.finditer(name) if own[0] == name or _DEFINITE.search(own[0])]
     if not found:
         return name, ""
     before = re.sub(r"(?:\b(?:in|for|at|as of))?[ _,:-]*$", "", name[: found[-1].start()])

@@ -49,7 +49,7 @@ class Shaper:
         self._picks = {
             folded(old): new
             for item, wishes in self._wishes.items()
-            for old, new in (*wishes, _wish(item))
+            for old, new in (*wishes, *[_wish(item)] * ("," in _wish(item)[0]))  # "Size, boxed"
         }
         self._predicates: dict[str, str | None] = {}
         self._names: dict[str, str] = {}
@@ -60,6 +60,8 @@ class Shaper:
 
     def predicate(self, name: str) -> str | None:
         """What a column or a key is to be called; None if it is not wanted."""
+        if not self._picks and not self.shape.period:
+            return name
         if name not in self._predicates:
             self._predicates[name] = self._predicate(name)
         return self._predicates[name]
@@ -81,7 +83,12 @@ class Shaper:
         return None
 
     def saw(self, names: Iterable[str]) -> None:
-        self._names.update((folded(name), name) for name in names if name)
+        if self._picks:
+            self._names.update((folded(name), name) for name in names if name)
+
+    @property
+    def has_seen_columns(self) -> bool:
+        return bool(self._names)
 
     def wants(self, period: str) -> bool:
         """Whether this is the period that was asked for. "Q3" will do, if there is only one."""

@@ -8,7 +8,8 @@ from typing import Any, overload
 from factsum._arguments import as_strings
 from factsum.errors import InputError
 from factsum.facts.cells import ALIAS, Entry, Fact
-from factsum.facts.objects import facts_in
+from factsum.facts.objects import entries_in
+from factsum.facts.shape import Shaper
 from factsum.facts.subjects import Columns, SubjectIndex
 
 __all__ = ["MOST_FACTS", "Fact", "Facts", "facts_for_one_text"]
@@ -34,9 +35,10 @@ class Facts(Sequence[Fact]):
                 "facts must be a list of (subject, predicate, object), "
                 f"not {type(facts).__name__}; read_facts() reads them from a file"
             )
-        given = (
-            facts.entries() if isinstance(facts, Facts) else ((f, "", "") for f in facts_in(facts))
-        )
+        if isinstance(facts, Facts):
+            given = facts.entries()
+        else:
+            given = ((fact, "", "") for fact, _, _ in entries_in(facts, "", Shaper()))
         self._hold(itertools.chain(given, _alias_entries(aliases)))
 
     @classmethod

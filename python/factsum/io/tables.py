@@ -1,6 +1,8 @@
 """The rows of CSV, TSV, xlsx and Parquet files. CSV and Parquet are read a little at a time."""
 
+import contextlib
 import csv
+import functools
 import io
 import itertools
 import re
@@ -8,15 +10,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from factsum.errors import InputError, require_extra
-from factsum.io.files import PathLike, read_bytes, read_zipped, reading
+from factsum.io.decimals import Decimals
+from factsum.io.files import PathLike, read_bytes, reading
+from factsum.io.workbooks import workbook_sheets
 
 DELIMITERS = ",;\t|"
 LONGEST_FIELD = 64 << 20  # characters
 _SAMPLED = 50  # lines, to find the delimiter
-_DECIMAL_COMMA = re.compile(r"(?:^|;)[^\d;]{0,2}[\d. \xa0\u202f]*\d,(?:\d{1,2}|\d{4,})(?![\d,])")
-_CONTINENTAL = re.compile(
-    r"([-€$£]?)([1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})+|\d+)(?:,(\d+))?( ?[^\d,.]*)"
-)
+_NUMBERS_SAMPLED = 1000  # lines, to find the decimal mark
 _HINT = re.compile(r"sep=(.)\s*")  # Excel's first line
 
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
@@ -31,13 +32,12 @@ class Csv:
         """`lines` keep their ends."""
         csv.field_size_limit(max(csv.field_size_limit(), LONGEST_FIELD))
         rest, self._name = iter(lines), name
-        sample = list(itertools.islice(rest, _SAMPLED))
+        sample = list(itertools.islice(rest, _NUMBERS_SAMPLED))
         if sample and (hint := _HINT.fullmatch(sample[0])):
             self.delimiter, sample[0] = hint[1], "\n"
         else:
-            self.delimiter = max(DELIMITERS, key=lambda mark: _regularity(sample, mark))
-        self._commas = self.delimiter == ";" and any(map(_DECIMAL_COMMA.search, sample))
-        self._lines = itertools.chain(sample, rest)
+            self.delimiter = max(DELIMITERS, key=lambda mark: _regularity(sample[:_SAMPLED], mark))
+        self._sample, self._lines = sample, itertools.chain(sample, rest)
 
     def rows(self) -> Iterator[Row]:
         """Each row that is not blank."""
@@ -55,17 +55,16 @@ class Csv:
                 f"{self._name}, line {number}: not valid CSV ({error}); check its quotes"
             ) from None
 
-    def plain(self, cell: str) -> str:
-        """Where semicolons divide the cells, a comma is the decimal mark. 1,450 and 1.450 could be
-        either, and are read that way only if the first lines have a clear decimal comma."""
-        number = _CONTINENTAL.fullmatch(cell) if self.delimiter == ";" else None
-        if number is None:
-            return cell
-        sign, whole, fraction, unit = number.groups("")
-        unclear = len(fraction) == 3 if fraction else "." in whole
-        if unclear and not self._commas:
-            return cell
-        return sign + re.sub(r"\D", "", whole) + (fraction and f".{fraction}") + unit
+    def plain(self, cell: str, column: int | None = None) -> str:
+        """The cell with a point as its decimal mark, going by the file's first lines."""
+        return self._decimals.plain(cell, column, self._name)
+
+    @functools.cached_property
+    def _decimals(self) -> Decimals:
+        rows: list[list[str]] = []
+        with contextlib.suppress(csv.Error):  # reported when its row is reached
+            rows.extend(csv.reader(self._sample, delimiter=self.delimiter, skipinitialspace=True))
+        return Decimals(rows, self.delimiter)
 
 
 def _regularity(sample: list[str], delimiter: str) -> tuple[int, int, int]:
@@ -81,51 +80,12 @@ def _regularity(sample: list[str], delimiter: str) -> tuple[int, int, int]:
 
 
 def sheets(path: PathLike, name: str) -> Iterator[tuple[str, list[Row]]]:
-    """Each visible sheet of a workbook: its name for messages, and its rows as they are shown."""
-    require_extra("files", "reading xlsx", "openpyxl")
-    import openpyxl
-
-    content = read_zipped(path)
-    try:
-        books = [
-            openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=values)
-            for values in (True, False)
-        ]
-        for sheet, formulas in zip(books[0].worksheets, books[1].worksheets, strict=True):
-            if sheet.sheet_state == "visible":
-                place = f"{name}, sheet {sheet.title!r}"
-                yield place, list(_sheet_rows(sheet, formulas, place))
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl passes on those of zipfile, XML and its own classes
-        raise InputError(f"{name}: not a readable xlsx workbook: {error}") from None
-
-
-def _sheet_rows(sheet: Any, formulas: Any, place: str) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some writers state a wrong size
-    formulas.reset_dimensions()
-    for number, rows in enumerate(zip(sheet.iter_rows(), formulas.iter_rows(), strict=True), 1):
-        for cell, formula in zip(*rows, strict=True):
-            unsaved = cell.value is None and formula.data_type == "f" and cell.data_type == "n"
-            if unsaved or cell.data_type == "e":
-                what = "a formula with no saved result" if unsaved else f"the error {cell.value}"
-                raise InputError(f"{place}, line {number}: {formula.coordinate} holds {what}")
-        if any(cells := [_shown(cell.value, cell.number_format or "") for cell in rows[0]]):
-            yield number, cells
-
-
-def _shown(value: object, style: str) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if not isinstance(value, int | float):
-        return "" if value is None else str(value).removesuffix(" 00:00:00").strip()
-    if style.endswith("%"):
-        return f"{value * 100:.13g}%"
-    digits = str(int(value)) if value == int(value) else f"{value:.15g}"
-    return digits.zfill(len(style)) if set(style) == {"0"} else digits
+    """Each visible sheet of a corpus. A row that a filter hides is still one of its records."""
+    return workbook_sheets(path, name, hidden=True)
 
 
 def parquet_records(path: PathLike, name: str) -> Iterator[dict[str, Any]]:
+    """A pandas index comes first: as "subject" if it holds names, and not at all if numbers."""
     require_extra("files", "reading Parquet", "pyarrow")
     import pyarrow
     import pyarrow.parquet
@@ -135,6 +95,37 @@ def parquet_records(path: PathLike, name: str) -> Iterator[dict[str, Any]]:
             source = file if file.seekable() else io.BytesIO(read_bytes(path))
             table = pyarrow.parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
             for batch in table.iter_batches(256, use_threads=False):
-                yield from batch.to_pylist()
+                yield from _parquet_rows(batch, table.schema_arrow.pandas_metadata or {})
         except (pyarrow.ArrowException, ValueError) as error:
             raise InputError(f"{name}: not a readable Parquet file: {error}") from None
+
+
+def _parquet_rows(batch: Any, pandas: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    import pyarrow
+
+    index, columns = pandas.get("index_columns", []), {}
+    pairs = zip(batch.schema.names, batch.columns, strict=True)
+    for name, column in sorted(pairs, key=lambda pair: pair[0] not in index):
+        if (as_text := _narrow_as(column.type, pyarrow.string())) != column.type:
+            column = column.cast(as_text).cast(_narrow_as(column.type, pyarrow.float64()))
+        cells = column.to_pylist()
+        if pyarrow.types.is_floating(column.type):  # whole numbers turn so when one is missing
+            cells = [
+                int(c) if c is not None and c.is_integer() and abs(c) < 1e15 else c for c in cells
+            ]
+        if not re.fullmatch(r"__index_level_\d+__", name):
+            columns[name] = cells
+        elif "string" in str(column.type) and "subject" not in batch.schema.names:
+            columns.setdefault("subject", cells)
+    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+
+
+def _narrow_as(kind: Any, other: Any) -> Any:
+    """`kind` with `other` for each float32. By way of text, 19.99 stays 19.99."""
+    import pyarrow
+
+    if pyarrow.types.is_list(kind):
+        return pyarrow.list_(kind.value_field.with_type(_narrow_as(kind.value_type, other)))
+    if pyarrow.types.is_struct(kind):
+        return pyarrow.struct([field.with_type(_narrow_as(field.type, other)) for field in kind])
+    return other if pyarrow.types.is_float32(kind) else kind

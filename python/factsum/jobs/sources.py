@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from factsum.errors import InputError
-from factsum.facts.objects import facts_in, item_facts
-from factsum.facts.shape import Shape
+from factsum.facts.objects import entries_in, item_entries
+from factsum.facts.shape import Shape, Shaper
 from factsum.facts.subjects import Columns
 from factsum.facts.table import Fact, Facts, facts_for_one_text
 from factsum.io.jsonl import text_field
@@ -32,12 +31,17 @@ class FactSource:
 
     def learn_columns(self, records: Iterator[Record]) -> None:
         """Other rows' values show which words of a row's text can be a value."""
-        facts: list[Fact] = []
+        facts, shaper = list[Fact](), Shaper(Shape(self.shape.columns))
         for record, _ in zip(records, range(_SAMPLED_ROWS), strict=False):
             try:
+                if self.shape.columns:
+                    shaper.saw(record.fields)
+                    self._read(record, shaper)
                 facts += self._own(record)
             except InputError:
                 continue  # reported in its turn
+        if shaper.has_seen_columns:
+            shaper.end("the corpus")
         self.columns = Columns(facts)
 
     def __call__(self, record: Record) -> tuple[str, Facts]:
@@ -54,20 +58,24 @@ class FactSource:
             raise InputError(f"{record.place}: {error}") from None
 
     def _own(self, record: Record) -> Facts:
+        shaper = Shaper(self.shape)
+        facts = self._read(record, shaper)
+        shaper.end_file(record.place)
+        shaper.end(record.place, every_column=False)
+        return facts
+
+    def _read(self, record: Record, shaper: Shaper) -> Facts:
         fields, place = record.fields, record.place
         for key in (key_for(fields, self.facts_field), "triples"):
             if key in fields:
-                return Facts(facts_in(fields[key], place, self.shape.subject))
-        names = [self.reader.text_field, self.reader.id_field]
-        passed = {
-            key_for(fields, n)
-            for n in names
-            if n.casefold() != (self.shape.subject or "").casefold()
-        }
-        row: dict[str, Any] = {key: value for key, value in fields.items() if key not in passed}
+                return Facts.of_entries(entries_in(fields[key], place, shaper))
+        text, name = (key_for(fields, n) for n in (self.reader.text_field, self.reader.id_field))
+        wanted = shaper.subject_template(fields, "") or ()
+        kept = {key for at, key in enumerate(fields) if at in wanted}
+        row = {key: value for key, value in fields.items() if key not in {text, name} - kept}
         if len(row) < 2:
             raise InputError(
                 f"{place}: the record has no {self.facts_field!r}, and no columns of facts; "
                 "give a table with --facts"
             )
-        return Facts(item_facts(row, place, self.shape.subject))
+        return Facts.of_entries(item_entries([(place, row)], shaper))

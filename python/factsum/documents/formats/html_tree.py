@@ -51,7 +51,9 @@ class Node:
 
 def parse(source: str) -> Node:
     parser = _Parser(source)
-    parser.feed(source)
+    # As in browsers, <![ begins a comment. The parser would rescan the rest at each unended tag.
+    tags, bracket, rest = source.replace("<![", "<!x").rpartition(">")
+    parser.feed(tags + bracket + rest.replace("<", "x"))
     parser.close()
     return parser.finish()
 

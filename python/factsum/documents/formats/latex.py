@@ -50,8 +50,12 @@ class _Writer:
         return self._source[start - self._base : end - self._base]
 
     def write(self, nodes: Iterable[Node]) -> None:
-        script = None
+        script, arguments = None, -1  # how many groups have followed a command
         for node in nodes:
+            if arguments > 0 and node.kind == "group":  # those of an unknown one must not merge
+                self._out.atom(" ", node.start, node.start, None)
+            following = arguments >= 0 and node.kind == "group" and node.children
+            arguments = arguments + 1 if following else 0 if self._is_unknown(node) else -1
             if script is not None:
                 self._script(script, node)
                 script = None
@@ -59,6 +63,9 @@ class _Writer:
                 script = node
             else:
                 getattr(self, f"_{node.kind}")(node)
+
+    def _is_unknown(self, node: Node) -> bool:
+        return node.kind == "command" and not (node.arguments or spelling.symbol(node.name))
 
     @contextlib.contextmanager
     def _within(
@@ -133,8 +140,10 @@ class _Writer:
             self._out.atom("°", sign.start, node.end, None)
             return
         whole = node._replace(end=node.start + 1) if node.kind == "text" else node
-        if re.match(r"\{?(?!st|nd|rd|th)[A-Za-z]", text):  # 10^k is not 10k
+        if re.match(r"\{?(?!st|nd|rd|th)[A-Za-z]|\{[-+\d]+[A-Za-z]", text):  # 10^k is not 10k
             self._out.atom(sign.name, sign.start, sign.end, None)
+            self.write([node])
+            return
         with self._within(whole._replace(start=sign.start), [whole], way=way):
             if node.kind == "text":
                 self._escape = spelling.lone_shifted
@@ -244,7 +253,7 @@ class _Writer:
                 out.syntax("`", node.end)
             elif name.endswith("frac") and other:
                 self.write(other)
-                out.atom("/", other[-1].end, other[-1].end + 2, None)
+                out.atom("/", other[-1].end, other[-1].end, None)
                 self.write(inner)
             else:
                 self.write(inner)
@@ -256,9 +265,9 @@ class _Writer:
         if name in names.CITATIONS and not re.match(r"\w", self._text_of(node.end, node.end + 1)):
             out.unspace()
         if name in names.ACCENTS:
-            printed = spelling.symbol(source.rstrip())
+            printed = spelling.accented(name, source[len(name) + 1 :])
         else:
-            printed = "" if name in names.COMMANDS else spelling.symbol("\\" + name)
+            printed = "" if name in names.COMMANDS else spelling.symbol(name)
         if not printed:
             out.markup(node.start, node.end)
         elif self._maths or name in ("LaTeX", "TeX", "ldots", "dots"):

@@ -17,10 +17,13 @@ CITATIONS = _each(
 ) | {"footnotemark": "["}
 HEADINGS = {"title": 1, "part": 1, "chapter": 1, "section": 2, "frametitle": 3, "subsection": 3}
 HEADINGS |= {"subsubsection": 4, "paragraph": 5, "subparagraph": 6}
-ACCENTS = _each({"{": "' ` \" ^ ~ = . c H k b d r u v"})
+_MARKS = (
+    "\u0301\u0300\u0308\u0302\u0303\u0304\u0307\u0327\u030b\u0328\u0331\u0323\u030a\u0306\u030c"
+)
+ACCENTS = dict(zip("'`\"^~=.cHkbdruv", _MARKS, strict=True))
 COMMANDS = (
     CITATIONS
-    | ACCENTS
+    | dict.fromkeys(ACCENTS, "{")
     | dict.fromkeys(HEADINGS, "*[T")
     | _each(
         {
@@ -63,6 +66,7 @@ SYMBOLS = {
     **dict.fromkeys([",", ";", ":", " ", "\n", "quad", "qquad", "thinspace", "enspace"], " "),
     **dict.fromkeys(["!", "-", "/", "@", "xspace", "today", "left", "right"], ""),
     **{"euro": "€", "EUR": "€", "pounds": "£", "LaTeX": "LaTeX", "TeX": "TeX", "sim": "~"},
+    **{"sqrt": "√", "times": "×", "%": "%", "textperthousand": "‰", "textcent": "¢", "yen": "¥"},
     **{"textasciicircum": "^", "textasciitilde": "~", "textbackslash": "\\", "textbar": "|"},
     **{"textless": "<", "textgreater": ">", "degree": "°", "percent": "%", "textunderscore": "_"},
 }

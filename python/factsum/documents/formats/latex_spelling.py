@@ -3,10 +3,11 @@
 import functools
 import re
 import unicodedata
+from typing import Any
 
 from factsum.documents import scripts
 from factsum.documents.blocks import Refusal
-from factsum.documents.formats.latex_names import SYMBOLS, UNITS
+from factsum.documents.formats.latex_names import ACCENTS, SYMBOLS, UNITS
 
 _SPECIAL = {character: "\\" + character for character in "#$%&_{}"}
 _TEXT = str.maketrans(
@@ -84,15 +85,23 @@ def unit_of(source: str) -> str:
     return re.sub(r"[{}]", "", spelled)
 
 
-@functools.lru_cache(1024)
-def symbol(command: str) -> str:
-    """What a command such as \\pounds or \\'e prints; nothing if it is unknown."""
-    from pylatexenc.latex2text import LatexNodes2Text
+def accented(accent: str, argument: str) -> str:
+    letters = re.sub(r"[\\{}\s]", "", argument)
+    if not letters:
+        return accent if accent in "^~" else ""
+    return unicodedata.normalize("NFC", letters[0] + ACCENTS[accent] + letters[1:])
 
-    if command[1:] in SYMBOLS:
-        return SYMBOLS[command[1:]]
-    try:
-        printed: str = LatexNodes2Text().latex_to_text(command)
-    except (AttributeError, IndexError, KeyError, TypeError, ValueError):  # it lacks its arguments
-        return ""
-    return unicodedata.normalize("NFC", printed) if len(printed) < 4 and "%s" not in printed else ""
+
+def symbol(name: str) -> str:
+    """What a command such as \\pounds prints; nothing if it is unknown."""
+    if name in SYMBOLS:
+        return SYMBOLS[name]
+    printed = getattr(_symbols().get_macro_spec(name), "simplify_repl", None)
+    return printed if isinstance(printed, str) and not re.search(r"%.|\n", printed) else ""
+
+
+@functools.cache
+def _symbols() -> Any:
+    from pylatexenc.latex2text import get_default_latex_context_db
+
+    return get_default_latex_context_db()

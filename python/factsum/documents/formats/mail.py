@@ -1,8 +1,6 @@
 """An email: its subject and its body, with quoted replies and signatures set apart."""
 
 import dataclasses
-import email
-import email.policy
 import itertools
 import re
 import warnings
@@ -26,6 +24,8 @@ _LONGEST_SIGNATURE = 10  # lines after a farewell
 
 
 def read(content: bytes, name: str, encoding: str | None) -> list[Block]:
+    import email.policy
+
     message = email.message_from_bytes(content, policy=email.policy.default)
     if (body := message.get_body(("plain", "html"))) is None:
         raise InputError("this mail has no text")

@@ -18,6 +18,7 @@ _DOLLARS = re.compile(r"\\.|\$\$|(?<!\w)\$(?![\s$])[^$\n]*(?<![\s\\])\$(?!\w)|(\
 # Pandoc's citations, and the tags of template engines.
 _NOT_PROSE = re.compile(r"\[-?@\w[^\[\]]*\]|\{\{[^{}]*\}\}|\{%[^{}]*%\}")
 _MARGIN = re.compile(r"[ \t>]+")  # of a wrapped line
+_DEFINITION = re.compile(r"^[ \t>]*\[([^\[\]]+)\]:\s*(\S+)", re.MULTILINE)
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)")
 _KINDS = {
     "Item": Kind.LIST_ITEM,
@@ -64,8 +65,8 @@ class _Reader:
         options |= pyromark.Options.ENABLE_HEADING_ATTRIBUTES
         self._events = self._joined(pyromark.events_with_range(self._masked, options=options))
         self._definitions = {
-            " ".join(label.casefold().split()): self._span(found["span"])
-            for label, found in pyromark.reference_definitions(self._masked).items()
+            " ".join(found[1].casefold().split()): found.span(2)
+            for found in reversed(list(_DEFINITION.finditer(self._masked)))
         }
         self._depth = self._at = 0
         self._html: list[tuple[str, str, int]] = []  # open inline tags: name, text and start
@@ -177,7 +178,7 @@ class _Reader:
         out.seen, url = seen, details["dest_url"]
         first, last = self._at, end
         if defined := self._definitions.get(" ".join(details["id"].casefold().split())):
-            first, last = max(self._masked.find("]:", *defined), defined[0]), defined[1]
+            first, last = defined
         at = self._masked.find(url, first, last)
         if at < 0 or url.startswith("data:"):
             out.url("" if url.startswith("data:") else url, self._at, end, None)
@@ -235,7 +236,10 @@ class _Reader:
         out, text = self._out, self._source[start:end]
         found = _TAG.match(text)
         closing, name = (found[1], found[2].lower()) if found else ("", "!")
-        if closing and self._html and self._html[-1][0] == name:
+        if closing and any(tag == name for tag, _, _ in self._html):
+            while self._html[-1][0] != name:
+                self._html.pop()
+                out.markup(start, start, -1)
             _, opening, at = self._html.pop()
             if name in html.CODE:
                 out.syntax("`", start)

@@ -19,6 +19,9 @@ from factsum.text.layout import LIST_MARKER, is_finished
 
 _BREAK = "\x02\ufffe"  # PDFium's marks for a hyphen at a line's end
 _LINE = re.compile(rf"[^\r\n{_BREAK}]+[{_BREAK}]?")
+_PRINTED = str.maketrans(
+    dict.fromkeys(map(chr, range(32)), " ") | dict.fromkeys(_BREAK, "-") | {"\uf0b7": "•"}
+)
 _EDGE = 0.12  # of a page's height, in which its furniture lies
 _PAGE_NUMBER = re.compile(
     r"[-–\s]*(?:(?:page|p\.)\s*)?(?:\d+|[ivx]{1,5})(?:\s*(?:of|/)\s*\d+)?[-–\s]*", re.I
@@ -107,7 +110,7 @@ def _lines(page: Any, number: int) -> Iterator[_Line]:
         words = "".join(characters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         words = re.sub("[\ufb00-\ufb06]", lambda m: unicodedata.normalize("NFKC", m[0]), words)
         yield _Line(
-            re.sub(f"[{_BREAK}]", "-", words).strip(),
+            words.translate(_PRINTED).strip() or "\ufffd",
             number,
             layer.get_charbox(inked[0])[0],
             layer.get_charbox(inked[-1])[2],
@@ -147,7 +150,7 @@ def _blocks(pages: list[list[_Line]]) -> list[Block]:
     listing = False
     for paragraph in _rejoined(_paragraphs(lines), body):
         first, text = paragraph[0], " ".join(line.text for line in paragraph)
-        kind, item = Kind.PARAGRAPH, re.match(r"[•‣◦▪\uf0b7]\s*", first.text)
+        kind, item = Kind.PARAGRAPH, re.match(r"[•‣◦▪]\s*", first.text)
         if _CAPTION.match(text):
             kind = Kind.CAPTION
         elif _REFERENCES.fullmatch(text) or _is_heading(paragraph, body):
@@ -208,6 +211,7 @@ def _rejoined(paragraphs: Iterator[list[_Line]], body: float) -> list[list[_Line
             main
             and unfinished
             and first.text[0].islower()
+            and (first.page, -first.base) > (unfinished[-1].page, -unfinished[-1].base)
             and first.page <= unfinished[-1].page + 2
         ):
             unfinished += paragraph
@@ -225,7 +229,8 @@ def _ended(line: str, following: str, words: Counter[str]) -> str:
     if line.endswith("\xad"):
         return line[:-1]
     if not (left and right):
-        return line if re.search(r"\S[–—/]$", line[-2:]) else line + " "
+        joins = r"\S[–—]" if following[0].isupper() else r"\S[–—/]"
+        return line if re.fullmatch(joins, line[-2:]) else line + " "
     head, tail = left[1].rpartition("-")[2], right[0].partition("-")[0]
     if tail in ("and", "or", "to") and not _is_word((head + tail).lower(), words):
         return line + " " * (tail == right[0])  # pre- and post-war
