@@ -36,6 +36,11 @@ _HEDGE = re.compile(
     |(?P<below>\b(?:under|below|less\s+than|fewer\s+than)|<|≤))[\s*_]*$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_FALL = re.compile(
+    r"\b(?:fell|falls?|fallen|down|drop\w*|slipp?\w*|declin\w+|decreas\w+|shr[aiu]nk|cut|lost|loss"
+    r"|deficit|minus)(?: (?:of|by|was))? $"
+)
+_INCHES = re.compile(r"[)|,]|\.?$|\. [a-z]| (?:tall|long|wide|high|deep|[x×|])(?!\w)")
 _LABEL = re.compile(r"(?:\b[A-Z][\w.+#]*|\b[Vv]ersion) $|[=@]$")
 _ONLY_GLUED = frozenset(("in", '"', "p", "c", "x", "y", "K", "b", "um", "au", "bar", "mo"))
 
@@ -85,6 +90,7 @@ def read_quantity(text: str, at: int) -> Quantity | None:
         quantity.hedge = {"limit": "", None: "about"}.get(hedge.lastgroup, hedge.lastgroup or "")
     elif text[end : end + 1] == "+" and not numeral.places:
         quantity.hedge = "above"
+    quantity.falls = not quantity.sign and bool(_FALL.search(before))
     quantity.is_label = bool(numeral.places and _LABEL.search(before))
     quantity.counts = not unit_span and quantity.is_bare and bool(_COUNTED.match(text, end))
     quantity.counts &= not numeral.ordinal
@@ -121,7 +127,7 @@ def _unit_at(
             span = match.start("one"), match.end(group)
             name = text[slice(*span)].replace("\xa0", " ").replace("º", "°")
             loose = match["gap"] and (name in _ONLY_GLUED or (len(name) == 1 and not symbols))
-            if name == "in" and match["gap"] and text[span[1] : span[1] + 1] in ")|,":
+            if name == "in" and _INCHES.match(text, span[1]) and match["gap"]:
                 loose = False
             if not loose and (found := units.units_named(name)):
                 return found, span

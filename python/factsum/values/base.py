@@ -36,6 +36,7 @@ class Cell:
     is_limit: bool = False  # the predicate makes it a bound itself, as a maximum is
     days: tuple[Day, ...] = ()  # two, if day and month could be either way round
     minute: int | None = None  # of the day
+    second: int | None = None
     weekday: int | None = None
     version: tuple[str, ...] = ()
     phone: str = ""  # the digits

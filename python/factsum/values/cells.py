@@ -53,7 +53,7 @@ def read_cell(text: str, predicate: str = "") -> Cell:
         return Cell(text, "version", cell.amounts, version=version)
     if re.fullmatch(r"\+?\d[\d ]{6,}", text) and (" " in text or _PHONES.search(name)):
         cell = replace(cell, phone=digits_of(text))
-    ends = tuple(_with_hints(end, words) for end in cell.ends)
+    ends = tuple(replace(_with_hints(end, words), is_limit=True) for end in cell.ends)
     return replace(_with_hints(cell, words), ends=ends, is_limit=bool(_LIMITS.search(name)))
 
 

@@ -12,6 +12,7 @@ _TIME = re.compile(
      (?:{_HALF}|(?![:.,]?\d|(?!Z\b)\w))""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_WITH_A_COLON = re.compile(r"\d:\d\d ?[ap]m")
 OPENING_WORDS = ("noon", "midday", "midnight")
 _DAY = 24 * 60
 
@@ -36,8 +37,12 @@ class Time(Value):
         either = 0 < hour < 12 and self.match["hour"][0] != "0"
         return tuple((hour * 60 + minute + more) % _DAY for more in (0, _DAY // 2)[: 1 + either])
 
+    @property
+    def _second(self) -> int | None:
+        return int(self.match["seconds"][1:3]) if self.match["seconds"] else None
+
     def as_cell(self) -> Cell:
-        return Cell(self.text, "time", minute=self.minutes[0])
+        return Cell(self.text, "time", minute=self.minutes[0], second=self._second)
 
     def compare(self, cell: Cell) -> Comparison | None:
         if cell.minute is None:
@@ -46,7 +51,8 @@ class Time(Value):
                 (found._replace(loosely=True) for found in ends if found and found[0]), None
             )
         gap = min(abs(own - cell.minute) for own in self.minutes)
-        return Comparison(gap == 0, distance=min(gap, _DAY - gap) / 400)
+        seconds = {self._second, cell.second} - {None}
+        return Comparison(gap == 0 and len(seconds) < 2, distance=min(gap, _DAY - gap) / 400)
 
     def respell(self, cell: Cell) -> Spelling:
         match, (hour, minute) = self.match, divmod(cell.minute or 0, 60)
@@ -57,16 +63,15 @@ class Time(Value):
         padded = match["hour"][0] == "0" or (not twelve and len(match["hour"]) == 2)
         text = f"{(hour % 12 or 12) if twelve else hour:0{1 + padded}}"
         if minute or match["mark"] == ":" or match["minute"] == "00":  # "7.30pm" becomes "8pm"
-            british = match["half"] in ("am", "pm") and re.search(r"\d\.\d\d ?[ap]m", match.string)
+            dotted = match["half"] in ("am", "pm") and not match["gap"]
+            british = dotted and not _WITH_A_COLON.search(match.string, max(0, self.start - 999), self.end + 999)
             text += f"{match['mark'] or ('.' if british else ':')}{minute:02}"
+        if match["seconds"]:
+            text += f":{cell.second or 0:02}"
         if old := match["half"]:
             text += match["gap"] + (half.upper() if old[0].isupper() else half) + old[1:]
         elif self.half and half != self.half:
             text += f"{half}m"
-        if match["seconds"]:
-            return Spelling(
-                text + ":00" * (not old), "" if match["seconds"] == ":00" else "it has seconds"
-            )
         return Spelling(text)
 
 

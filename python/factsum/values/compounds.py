@@ -1,8 +1,10 @@
-"""Values made of two: a range, and one value given in two units."""
+"""Values made of two: a range, one value given in two units, and a sum of two units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 
-from factsum.values.base import Cell, Comparison, Spelling, Value
+from factsum.values.base import Amount, Cell, Comparison, Spelling, Value
+from factsum.values.quantities import Meaning, Quantity
 
 
 @dataclass(slots=True, eq=False)
@@ -57,6 +59,42 @@ class Dual(Value):
             unit = self.parts[second.distance < first.distance].as_cell().amounts[0].unit
             cell = Cell(cell.text, amounts=(cell.amounts[0]._replace(unit=unit),))
         return _respelled(self, [(part, cell) for part in self.parts])
+
+
+@dataclass(slots=True, eq=False)
+class Sum(Value):
+    """As in "2 hours 15 minutes" and "5 ft 11 in". Each large unit is `ratio` of the small."""
+
+    large: Quantity
+    small: Quantity
+    ratio: Decimal
+
+    @property
+    def kind(self) -> str:
+        return self.small.kind
+
+    @property
+    def _total(self) -> Quantity:
+        value = self.large.numeral.value * self.ratio + self.small.numeral.value
+        meaning = Meaning(replace(self.small.numeral, value=value), 1, self.small.unit)
+        return replace(self.small, meanings=(meaning,), hedge=self.large.hedge)
+
+    def as_cell(self) -> Cell:
+        return replace(self._total.as_cell(), text=self.text)
+
+    def compare(self, cell: Cell) -> Comparison | None:
+        return self._total.compare(cell) if cell.amounts else None
+
+    def respell(self, cell: Cell) -> Spelling:
+        total = self._total
+        value = abs(total.numeral.value + (total.rise_to(cell) or 0))
+        counts = divmod(Decimal(round(value)), self.ratio)
+        changes = [
+            (part.start, part.end, part.respell(Cell("", amounts=(Amount(count, part.unit),))).text or "")
+            for part, count in zip((self.large, self.small), counts, strict=True)
+        ]
+        text = self.with_parts(*changes) if all(counts) else changes[not counts[0]][2]
+        return Spelling(text, total.respell(cell).doubt)
 
 
 def _respelled(whole: Value, pairs: list[tuple[Value, Cell]]) -> Spelling:

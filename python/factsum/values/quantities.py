@@ -19,7 +19,7 @@ _KINDS = {"money": "money", "share": "share", "time": "duration"}
 _TABLE_UNITS = ("ms", "s", "min", "h", "d", "B", "MB", "g", "kg", "mm", "m", "Hz", "$", "cent")
 _GUESS = 0.4  # what an unstated unit costs a reading, in powers of ten of distance
 _CLEAR = 0.5  # and by how much a reading must beat the next
-_FAR = 1.2  # values further apart than this are likelier to be in different units
+_FAR = 1.2  # values further apart are likelier in different units; twice that if both are stated
 
 
 class Meaning(NamedTuple):
@@ -47,6 +47,7 @@ class Quantity(Value):
     hedge: str = ""  # "about", "above", "below" or none
     is_label: bool = False  # it follows a name, as a version does
     counts: bool = False  # a word follows, which may have to agree with it
+    falls: bool = False  # a word such as "fell" or "loss" stands for its minus sign
     between: tuple[Decimal, Decimal] | None = None  # the range that it is an end of
 
     @property
@@ -99,7 +100,8 @@ class Quantity(Value):
             return Spelling(None, "it is in another currency than the fact")
         text = self._written(best, cell)
         rivals = (r for r in others if _distance(r.true, best.true) > 0.1)
-        if best.cost > _FAR or any(r.cost < best.cost + _CLEAR for r in rivals):
+        stated = best.comparison.units in ("same", "converted", "")
+        if best.cost > _FAR * (1 + stated) or any(r.cost < best.cost + _CLEAR for r in rivals):
             return Spelling(text, "the fact's unit or scale is not clear")
         return Spelling(text, self._doubt(best))
 
@@ -135,12 +137,14 @@ class Quantity(Value):
             written = self._signed(meaning)
             for rank, amount in enumerate(cell.amounts):
                 for true, relation in _conversions(amount, meaning):
+                    true = abs(true) if self.falls else true
                     exact = true == written
                     guessed = relation == "guessed"
                     near = exact or self._holds(meaning, true, cell, bounds=not guessed)
                     agrees = near and relation != "clashing"
                     distance = _distance(written, true)
                     cost = distance + _GUESS * (guessed + (rank > 0 and amount.unit is None))
+                    cost += 0.05 * (meaning.scale != self.meanings[0].scale)
                     if relation == "converted":  # a gigabyte is of the size that comes out even
                         cost += 0.05 + 0.1 * (len(true.as_tuple().digits) > 4)
                     comparison = Comparison(agrees, agrees and not exact, distance, relation)
@@ -163,7 +167,7 @@ class Quantity(Value):
         if self.kind == "year":
             return False
         if self.hedge == "about":
-            return error <= _ROUNDING * abs(true) or 2 * error < _roundness(numeral)
+            return error <= _ROUNDING * abs(true) or 2 * error <= _roundness(numeral)
         if cell.is_limit or not bounds:
             return False
         if self.between:
@@ -178,7 +182,7 @@ class Quantity(Value):
         if numeral.form == "fraction" or numeral.text.lower() in ("a", "an"):
             return "it is a turn of phrase"
         step = _roundness(numeral)
-        rounded = 2 * abs(true - written) <= step and (step <= 1 or 100 <= step < written / 9)
+        rounded = 2 * abs(true - written) < step and (step <= 1 or 100 <= step < written / 9)
         if rounded and not self.hedge:
             return "it may be the fact's value, rounded"
         if self.counts and 1 in (written, true):
@@ -190,15 +194,16 @@ class Quantity(Value):
         true, parts = reading.true, []
         digits_span = self.digits_at, self.digits_at + len(numeral.text)
         if numeral.form == "fraction" and unit == units.WHOLE:
-            words = fraction_in_words(true) or f"{true:.0%}"
+            words = fraction_in_words(true) or f"{round(true * 100, 4).normalize():f}%"
             return words.capitalize() if self.text[0].isupper() else words
-        if self.scale_span and not Decimal("0.1") <= abs(true) < 1000 * (1 + 9 * (scale == 10**7)):
+        most = 10_000 if scale == 10**7 else 1000  # crores have no larger scale
+        if self.scale_span and scale > 1 and not Decimal("0.1") <= abs(true) < most:
             old = self.text[self.scale_span[0] - self.start : self.scale_span[1] - self.start]
             word, size = _rescaled(old, abs(true) * scale)
             true, scale = true * scale / size, size
             parts.append((self.scale_span[0] if word else digits_span[1], self.scale_span[1], word))
         value, places = self._rounded(abs(true), reading, cell, scale)
-        digits = numeral.write(value, places, amount=self.counts or unit is not None)
+        digits = numeral.write(value, places, amount=bool(self.counts or unit or self.hedge))
         if self.unit_span and self.text[self.unit_span[0] - self.start - 1] != "-":
             name = self.text[self.unit_span[0] - self.start : self.unit_span[1] - self.start]
             if 1 in (value, numeral.value) and scale == 1:
@@ -231,7 +236,8 @@ class Quantity(Value):
             return true, max(2, needed, numeral.places)
         if needed <= numeral.places:
             fixed = needed or numeral.text.endswith("0") or re.search(r"\.0+\b", cell.text)
-            return true, numeral.places if fixed else 0
+            far = 0 < needed < numeral.places - 1 and not numeral.text.endswith("0")
+            return true, numeral.places if fixed and not far else needed
         halfway = true.normalize().as_tuple().digits[-1] == 5
         plain = scale == 1 or scale != reading.meaning.scale
         if needed == numeral.places + 1 and (halfway or (short and plain)):

@@ -6,7 +6,7 @@ from factsum.values import clock, dates, numerals, truths
 from factsum.values.amounts import CURRENCY, read_quantity
 from factsum.values.base import Value
 from factsum.values.clock import Time, read_time
-from factsum.values.compounds import Dual, Range
+from factsum.values.compounds import Dual, Range, Sum
 from factsum.values.contacts import EMAIL, Email, read_phone
 from factsum.values.dates import Date, read_date
 from factsum.values.quantities import Meaning, Quantity
@@ -98,6 +98,9 @@ def _with_compounds(text: str, values: list[Value]) -> list[Value]:
             end = value.end + ("(" in gap and text[value.end : value.end + 1] == ")")
             joined[-1] = Dual(last.start, end, text[last.start : end], (last, value))
             continue
+        if last and gap in ("", " ", " and ") and (total := _sum(text, last, value)):
+            joined[-1] = total
+            continue
         joined.append(value)
         if last and type(last) is type(value) and _DASH.fullmatch(gap):
             between = _BETWEEN.search(text, max(0, last.start - 9), last.start)
@@ -105,6 +108,18 @@ def _with_compounds(text: str, values: list[Value]) -> list[Value]:
                 span = last.start, value.end
                 joined.append(Range(*span, text[slice(*span)], (last, value)))
     return joined
+
+
+def _sum(text: str, large: Value, small: Value) -> Sum | None:
+    if not (isinstance(large, Quantity) and isinstance(small, Quantity)):
+        return None
+    if not (large.unit and small.unit) or small.start - large.end > 5:
+        return None
+    ratio = large.unit.size / small.unit.size
+    usual = large.unit.dimension == small.unit.dimension and ratio in (12, 16, 24, 60)
+    if not usual or large.numeral.value % 1 or small.numeral.value >= ratio or small.sign:
+        return None
+    return Sum(large.start, small.end, text[large.start : small.end], large, small, ratio)
 
 
 def _is_echo(first: Value, second: Value) -> bool:

@@ -12,7 +12,7 @@ from factsum.checking.linking.variants import known_name
 from factsum.text import english
 from factsum.text.tokens import Word
 from factsum.values.base import Value
-from factsum.values.compounds import Dual
+from factsum.values.compounds import Dual, Sum
 from factsum.values.dates import Date
 from factsum.values.quantities import Quantity
 from factsum.values.scanning import find_values
@@ -39,7 +39,7 @@ def _is_plain_value(value: Value) -> bool:
         numeral = value.numeral
         idiom = numeral.form == "fraction" or numeral.text.lower() in ("a", "an")
         return not (idiom or numeral.ordinal)
-    return isinstance(value, Dual) or value.kind == "date"
+    return isinstance(value, Dual | Sum) or value.kind == "date"
 
 
 class MentionFinder:

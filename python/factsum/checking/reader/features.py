@@ -146,6 +146,7 @@ class _Describer:
         )
         predicates = np.array([_number(c.fact.predicate) for c in self._passage.claims])
         same_subject, same_predicate = (own[:, None] == own for own in (subjects, predicates))
+        same_line = self._around.numbers[:, None] == self._around.numbers
         right = spans[exactly.any(1)]
         overlaps = ((spans[:, :1] < right[:, 1]) & (right[:, 0] < spans[:, 1:])).sum(1)
         counts = [
@@ -154,6 +155,8 @@ class _Describer:
             loosely.sum(1)[mention] - agrees,
             overlaps[mention] - exactly.max(1)[mention],
             loosely.sum(0)[claim] - agrees,
+            (same_line @ exactly)[mention, claim] - exact,
+            (same_line @ exactly.max(1))[mention] - exactly.max(1)[mention],
             distance - far.min(1)[mention],
             distance - far.min(0)[claim],
         ]

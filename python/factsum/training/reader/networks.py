@@ -84,6 +84,10 @@ class RereaderNetwork(nn.Module):
         embeddings.token_type_embeddings = nn.Embedding.from_pretrained(types[rows], freeze=False)
         embeddings.word_embeddings.requires_grad_(False)
         encoder.config.type_vocab_size, encoder.pooler = len(Role), None
+        # On a processor, the fused attention and its dropout take longer than all the rest.
+        encoder.set_attn_implementation("eager")
+        for layer in encoder.encoder.layer:
+            layer.attention.self.dropout.p = 0.0
         self.encoder = encoder
         self.head = nn.Sequential(nn.Linear(3 * width, _HEAD), nn.ReLU(), nn.Linear(_HEAD, 1))
 

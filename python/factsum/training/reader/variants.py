@@ -1,6 +1,7 @@
 """A marked document made afresh, so that a reader learns what states a fact, not what equals it."""
 
 import datetime
+import itertools
 import random
 import re
 from collections import defaultdict
@@ -40,6 +41,10 @@ class Variants:
         document = self.documents[number]
         topics = {word.stem for fact in document.facts for word in cue_words(fact.predicate)}
         document = self._restaled(document, chance, stale)
+        if chance.random() < 0.12:
+            document = _with_values_swapped(document, chance)
+        if chance.random() < 0.04:
+            document = self._about_another(document, chance)
         if chance.random() < 0.15:
             document = _excerpt(document, chance)
         if chance.random() < 0.5:  # a partial table leaves values that state nothing
@@ -104,6 +109,18 @@ class Variants:
         value = chance.choice(pool)
         return None if value.lower() in document.text.lower() else value
 
+    def _about_another(self, document: Marked, chance: random.Random) -> Marked:
+        """With one named subject's facts given to a stranger, so that the text does not state them."""
+        other = chance.choice(self._sources)
+        old = chance.choice(document.facts).subject if document.facts else ""
+        new = chance.choice(other.facts).subject
+        named = old in document.text and new in other.text and new not in document.text
+        if not (named and old.istitle() and new.istitle()):
+            return document
+        facts = tuple(f._replace(subject=new) if f.subject == old else f for f in document.facts)
+        marks = tuple(mark for mark in document.marks if document.facts[mark.fact].subject != old)
+        return replace(document, facts=facts, marks=marks)
+
     def _widened(self, document: Marked, topics: set[str], chance: random.Random) -> Marked:
         """With facts from other documents, on topics that this one's facts do not touch."""
         subjects, extra = [fact.subject for fact in document.facts], []
@@ -156,6 +173,22 @@ def _changed_digits(value: str, kind: str, chance: random.Random) -> str | None:
     if new <= 0 or old < 1 <= new:
         return None
     return f"{value[: match.start()]}{new:f}{value[match.end() :]}"
+
+
+def _with_values_swapped(document: Marked, chance: random.Random) -> Marked:
+    """Two stated facts of one kind and like size exchange their values: both are then stale."""
+    stated = sorted({mark.fact for mark in document.marks})
+    chance.shuffle(stated)
+    facts = list(document.facts)
+    for a, b in itertools.combinations(stated[:6], 2):
+        one, other = (read_cell(facts[at].object, facts[at].predicate) for at in (a, b))
+        alike = one.kind == other.kind != "text" and abs(len(one.text) - len(other.text)) < 2
+        if alike and one.text != other.text and facts[a][:2] != facts[b][:2]:
+            values = {a: facts[b].object, b: facts[a].object}
+            facts = [fact._replace(object=values.get(at, fact.object)) for at, fact in enumerate(facts)]
+            marks = tuple(m._replace(right=values.get(m.fact, m.right)) for m in document.marks)
+            return replace(document, facts=tuple(facts), marks=marks)
+    return document
 
 
 def _with_facts(document: Marked, kept: Sequence[bool]) -> Marked:
