@@ -1,13 +1,13 @@
 """`factsum.check` and `factsum.fix`."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from typing import Any
 
-from factsum._arguments import as_strings, as_tuple, require_length, thread_count
-from factsum.checking.coverage import checked
-from factsum.checking.page import LONGEST_DRAFT
-from factsum.checking.reader.cascade import Reader, Reading
+from factsum._arguments import as_tuple, thread_count
+from factsum.checking.drafts import Draft, Text, as_drafts
+from factsum.checking.examining import Examined, examine, propose
+from factsum.checking.reader.cascade import Reader
 from factsum.checking.reader.loading import open_reader
 from factsum.checking.results import Check, Revision
 from factsum.checking.updates import Updater
@@ -30,47 +30,50 @@ class Checker:
         return cls(open_reader(reader, thread_count(threads)))
 
     def check_batch(
-        self, texts: Iterable[str], fact_lists: FactLists, *, previous: FactLists | None = None
+        self,
+        texts: Iterable[Text | Draft],
+        fact_lists: FactLists,
+        *,
+        previous: FactLists | None = None,
+        format: str | None = None,
     ) -> list[Check]:
         """Check each text against its own facts. `previous` has an earlier table for each."""
         results = []
-        for text, updater in self._updaters(texts, fact_lists, previous):
-            _warn_if_unnamed(reading := updater.read(text))
-            results.append(checked(reading, updater))
+        for draft, updater in self._updaters(texts, fact_lists, previous, format):
+            _warn(found := examine(draft.view, updater))
+            results.append(draft.check(found.findings))
         return results
 
     def fix_batch(
         self,
-        texts: Iterable[str],
+        texts: Iterable[Text | Draft],
         fact_lists: FactLists,
         *,
         unsafe: bool = False,
         previous: FactLists | None = None,
+        format: str | None = None,
     ) -> list[Revision]:
         """Fix each text against its own facts. The options are those of `factsum.fix`."""
         results = []
-        for text, updater in self._updaters(texts, fact_lists, previous):
-            changes, left, reading = updater.update(text, lambda found: unsafe or found.is_safe)
-            _warn_if_unnamed(reading)
-            unresolved = [updater.finding(text, mismatch) for mismatch in left]
-            results.append(Revision(changes.text, changes.edits, unresolved))
+        for draft, updater in self._updaters(texts, fact_lists, previous, format):
+            _warn(found := propose(draft.view, updater, lambda own: unsafe or own.is_safe))
+            results.append(draft.mend(found.fixes, found.findings).revision())
         return results
 
     def _updaters(
-        self, texts: Iterable[str], fact_lists: FactLists, previous: FactLists | None
-    ) -> Iterator[tuple[str, Updater]]:
-        texts = as_strings("texts", texts)
-        require_length("a text", max(map(len, texts), default=0), LONGEST_DRAFT)
-        tables = tables_for(texts, fact_lists)
+        self, texts: object, fact_lists: FactLists, previous: FactLists | None, format: str | None
+    ) -> Iterator[tuple[Draft, Updater]]:
+        drafts = as_drafts("texts", texts, format)
+        tables = tables_for(drafts, fact_lists)
         earlier = (
-            [None] * len(texts) if previous is None else tables_for(texts, previous, "previous")
+            [None] * len(drafts) if previous is None else tables_for(drafts, previous, "previous")
         )
-        for text, table, old in zip(texts, tables, earlier, strict=True):
-            yield text, Updater(table, self._reader, old)
+        for draft, table, old in zip(drafts, tables, earlier, strict=True):
+            yield draft, Updater(table, self._reader, old)
 
 
 def tables_for(
-    texts: tuple[str, ...], fact_lists: FactLists, name: str = "fact_lists", noun: str = "texts"
+    texts: Sized, fact_lists: FactLists, name: str = "fact_lists", noun: str = "texts"
 ) -> list[Facts]:
     lists, tables = as_tuple(name, fact_lists), []
     if len(texts) != len(lists):
@@ -83,53 +86,46 @@ def tables_for(
     return tables
 
 
-def _warn_if_unnamed(reading: Reading) -> None:
-    subjects = [claims[0].fact.subject for claims in reading.pairing.index.claims_of]
-    if len(subjects) > 1 and reading.page.words and not reading.pairing.namings:
-        message = (
-            f"the text names none of the table's {len(subjects):,} subjects, such as "
-            f"{subjects[0]!r}, so stale values may be missed; `factsum facts` shows how it was read"
-        )
-        warnings.warn(message, FactsumWarning, stacklevel=4)
-
-
-def _checker_for(text: object, reader: PathLike) -> Checker:
-    if not isinstance(text, str):
-        raise InputError(f"text must be a string, not {type(text).__name__}")
-    require_length("the text", len(text), LONGEST_DRAFT)
-    return Checker.load(reader)
+def _warn(found: Examined) -> None:
+    if found.unnamed:
+        warnings.warn(found.unnamed, FactsumWarning, stacklevel=4)
 
 
 def check(
-    text: str,
+    text: Text,
     facts: Iterable[Any],
     *,
     previous: Iterable[Any] | None = None,
     reader: PathLike = "small",
+    format: str | None = None,
 ) -> Check:
     """List the facts that `text` states or lacks, and its stale, doubtful and unsupported values.
 
-    `previous` is the table as it was when the text was last right. `reader` is "small", "fast" or
-    a folder. A negated value, or one given as past ("up from 900"), is not stale.
+    `text` is a Document, a Path, or a string in `format`: "markdown", "html", "latex" or, by
+    default, plain text. Offsets refer to its source. `previous` is the table as it was when the
+    text was last right. `reader` is "small", "fast" or a folder. A negated value, or one given as
+    past ("up from 900"), is not stale.
     """
-    checker, earlier = _checker_for(text, reader), None if previous is None else [previous]
-    return checker.check_batch([text], [facts_for_one_text(facts)], previous=earlier)[0]
+    drafts, tables = [Draft(text, format)], [facts_for_one_text(facts)]
+    earlier = None if previous is None else [previous]
+    return Checker.load(reader).check_batch(drafts, tables, previous=earlier)[0]
 
 
 def fix(
-    text: str,
+    text: Text,
     facts: Iterable[Any],
     *,
     unsafe: bool = False,
     previous: Iterable[Any] | None = None,
     reader: PathLike = "small",
+    format: str | None = None,
 ) -> Revision:
     """Rewrite the values of `text` that no longer agree with `facts`, and nothing else.
 
     The table may be partial. Only the safe findings of `check` are applied; with `unsafe`, every
-    stale or doubtful one that has an expected value. The rest are listed in `unresolved`.
+    stale or doubtful one that has an expected value. The rest are listed in `unresolved`. The other
+    arguments are those of `check`. No file is written.
     """
-    checker, earlier = _checker_for(text, reader), None if previous is None else [previous]
-    return checker.fix_batch([text], [facts_for_one_text(facts)], unsafe=unsafe, previous=earlier)[
-        0
-    ]
+    drafts, tables = [Draft(text, format)], [facts_for_one_text(facts)]
+    earlier = None if previous is None else [previous]
+    return Checker.load(reader).fix_batch(drafts, tables, unsafe=unsafe, previous=earlier)[0]

@@ -5,9 +5,7 @@ import dataclasses
 import re
 from typing import Any
 
-from factsum.checking.results import Check, Edit, Finding, Revision
-
-KINDS = ("supported", "missing", "stale", "doubtful", "unsupported")
+from factsum.checking.results import KINDS, Check, Edit, Finding, Revision
 
 
 class Lines:
@@ -20,13 +18,13 @@ class Lines:
         return line, offset - self._starts[line - 1] + 1
 
 
-def _record(item: Edit | Finding) -> dict[str, Any]:
+def as_record(item: Edit | Finding) -> dict[str, Any]:
     fields = {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
     return fields | {"fact": item.fact and list(item.fact)}
 
 
 def revision_record(revision: Revision) -> dict[str, Any]:
-    edits, unresolved = map(_record, revision.edits), map(_record, revision.unresolved)
+    edits, unresolved = map(as_record, revision.edits), map(as_record, revision.unresolved)
     return {"text": revision.text, "edits": list(edits), "unresolved": list(unresolved)}
 
 
@@ -35,6 +33,6 @@ def check_record(text: str, result: Check) -> dict[str, Any]:
 
     def placed(finding: Finding) -> dict[str, Any]:
         line, column = (None, None) if finding.start is None else lines.position(finding.start)
-        return _record(finding) | {"line": line, "column": column}
+        return as_record(finding) | {"line": line, "column": column}
 
     return {"ok": result.ok} | {kind: [*map(placed, getattr(result, kind))] for kind in KINDS}

@@ -6,6 +6,7 @@ from typing import Literal
 from factsum.facts.table import Fact
 
 Operation = Literal["add", "remove", "update"]
+KINDS = ("supported", "missing", "stale", "doubtful", "unsupported")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Finding:
     confidence: float | None = None  # that the value states the fact, if the reader was asked
     safe: bool = False  # `fix` applies it without `unsafe`
     origin: str | None = None  # the fact's file and cell, or key path
+    place: str | None = None  # where there are no lines: a PDF's page, or heading and paragraph
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from factsum.checking.checker import Checker
-from factsum.checking.reports import KINDS, check_record
+from factsum.checking.reports import check_record
+from factsum.checking.results import KINDS
 from factsum.cli import corpus, fact_files, job_kinds
 from factsum.cli.options import Encoding, Json, Overwrite, ReaderName, Threads, print_json
 from factsum.documents.reading import BINARY, read_document

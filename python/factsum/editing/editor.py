@@ -1,20 +1,21 @@
 """The editor's public face."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from factsum._arguments import as_strings, gpu_number, require_length, thread_count
+from factsum._arguments import gpu_number, thread_count
 from factsum.checking.checker import tables_for
-from factsum.checking.page import LONGEST_DRAFT
+from factsum.checking.drafts import Draft, Mended, Text, as_drafts
 from factsum.checking.reader.loading import open_reader
 from factsum.checking.results import Revision
+from factsum.checking.rewording import reworded
 from factsum.checking.updates import Updater
 from factsum.editing.decoding import Step
 from factsum.editing.loading import open_decoder
 from factsum.editing.reviser import Options, Reviser
 from factsum.errors import DeviceError, InputError, ModelError, require_torch
-from factsum.facts.table import facts_for_one_text
+from factsum.facts.table import Facts, facts_for_one_text
 from factsum.io.files import PathLike
 from factsum.models.folder import StoredModel, bundled_models, load_model
 
@@ -69,31 +70,33 @@ class Editor:
 
     def edit_batch(
         self,
-        drafts: Iterable[str],
+        drafts: Iterable[Text | Draft],
         fact_lists: Iterable[Iterable[Any]],
         *,
         add: bool = True,
         remove: bool = True,
         update: bool = True,
+        format: str | None = None,
     ) -> list[Revision]:
         """Edit each draft against its own facts. The options are those of `factsum.edit`."""
-        drafts = as_strings("drafts", drafts)
-        require_length("a draft", max(map(len, drafts), default=0), LONGEST_DRAFT)
-        tables = tables_for(drafts, fact_lists, noun="drafts")
-        options, revisions = Options(add, remove, update), []
+        opened = as_drafts("drafts", drafts, format)
+        tables = tables_for(opened, fact_lists, noun="drafts")
+        revised = self._revise(opened, tables, Options(add, remove, update))
+        return [mended.revision() for mended in revised]
+
+    def _revise(
+        self, drafts: Sequence[Draft], tables: Sequence[Facts], options: Options
+    ) -> Iterator[Mended]:
         for first in range(0, len(drafts), self._chunk):
-            pairs = zip(
-                drafts[first : first + self._chunk],
-                tables[first : first + self._chunk],
-                strict=True,
-            )
+            chunk = slice(first, first + self._chunk)
+            pairs = [*zip(drafts[chunk], tables[chunk], strict=True)]
             revisers = [
-                Reviser(draft, Updater(table, self._reader), options, self._phrasebook)
+                Reviser(draft.view, Updater(table, self._reader), options, self._phrasebook)
                 for draft, table in pairs
             ]
             self._drive(revisers)
-            revisions += [reviser.result() for reviser in revisers]
-        return revisions
+            for (draft, table), reviser in zip(pairs, revisers, strict=True):
+                yield reworded(draft, reviser.result(), table)
 
     def _drive(self, revisers: list[Reviser]) -> None:
         """Run the revisers side by side, with one call of the decoder for each round."""
@@ -112,11 +115,16 @@ class Editor:
                     continue
 
 
+def revise(editor: Editor, draft: Draft, facts: Facts, options: Options) -> Mended:
+    """For the command, which also writes the file."""
+    return next(editor._revise([draft], [facts], options))
+
+
 _load_bundled = functools.cache(Editor.load)
 
 
 def edit(
-    draft: str,
+    draft: Text,
     facts: Iterable[Any],
     *,
     add: bool = True,
@@ -124,16 +132,17 @@ def edit(
     update: bool = True,
     model: PathLike = "small",
     reader: PathLike = "small",
+    format: str | None = None,
 ) -> Revision:
     """Make `draft` agree with `facts`, which are (subject, predicate, object) triples.
 
     Missing facts are added, stale values updated, and values that no fact holds are removed with
     their clause: pass `remove=False` when the table is partial. Every character outside an edit is
     unchanged. What is left alone is listed in `unresolved`, with the reason.
+
+    `draft` and `format` are as in `factsum.check`. Words are added and removed only in prose.
     """
-    if not isinstance(draft, str):
-        raise InputError(f"draft must be a string, not {type(draft).__name__}")
-    table = facts_for_one_text(facts)
+    opened, table = Draft(draft, format, "draft"), facts_for_one_text(facts)
     bundled = isinstance(model, str) and model in bundled_models("editor")
     bundled = bundled and isinstance(reader, str) and reader in bundled_models("reader")
     editor = (
@@ -141,4 +150,4 @@ def edit(
         if bundled
         else Editor.load(model, reader=reader)
     )
-    return editor.edit_batch([draft], [table], add=add, remove=remove, update=update)[0]
+    return editor.edit_batch([opened], [table], add=add, remove=remove, update=update)[0]
