@@ -32,7 +32,7 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.10"
+          python-version: ${{ runner.os == 'macOS' && '3.11' || '3.10' }} # see the README
       - run: pipx run build --sdist
       - run: .ci/try-install dist/*.tar.gz
       - run: .ci/try-install "git+file://$PWD"

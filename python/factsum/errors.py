@@ -1,6 +1,8 @@
 """The exceptions and the warning that factsum raises."""
 
+import contextlib
 import importlib.util
+from collections.abc import Iterator
 
 
 class FactsumError(Exception):
@@ -25,6 +27,18 @@ class MissingExtraError(FactsumError, ImportError):
 
 class FactsumWarning(UserWarning):
     """A result was produced, but may not be what the caller expects."""
+
+
+@contextlib.contextmanager
+def confined_to(place: str) -> Iterator[None]:
+    """Make an unforeseen failure that of one record or file, so that the others can be done."""
+    try:
+        yield
+    except (FactsumError, FactsumWarning, KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as error:  # a panic in a Rust library is no Exception
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"{place}: internal error ({cause:.300}); please report it") from error
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:

@@ -93,3 +93,14 @@ def test_bad_files(run, write, lines, message):
     outcome = run("rouge", write("p.jsonl", {"id": "a", "summary": "x"}), write("r.jsonl", *lines))
     assert (outcome.code, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "count"),
+    [("a\n\n", "a\n", 1), ("a", "a\r\n \r\n", 1), ("a\n\n", "a\n\n", 1), ("a\n\n\n", "a\nb\n", 2)],
+)
+def test_a_last_blank_line_counts_only_beside_a_summary(run, tmp_path, ours, theirs, count):
+    (tmp_path / "p.txt").write_text(ours)
+    (tmp_path / "r.txt").write_text(theirs)
+    result = json.loads(run("rouge", tmp_path / "p.txt", tmp_path / "r.txt", "--json").out)
+    assert (result["count"], result["scores"]["rouge1"]["recall"]["mean"]) == (count, 100 / count)

@@ -44,3 +44,9 @@ def test_the_draft_s_encoding_does_not_garble_the_facts(run, tmp_path, codec):
     options = ["--facts", tmp_path / "f.csv", "--in-place", "--encoding", "cp1252"]
     assert run("edit", tmp_path / "d.txt", *options).code == 0
     assert (tmp_path / "d.txt").read_bytes() == draft
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\xff\xfe\0\0"])
+def test_an_empty_file_logs_nothing(tmp_path, caplog, content):
+    (tmp_path / "a.txt").write_bytes(content)
+    assert (read_text(tmp_path / "a.txt"), caplog.messages) == ("", [])

@@ -38,11 +38,19 @@ def test_cases(language, marked):
     assert [sentence.text for sentence in found] == [part.strip() for part in marked.split("|")]
 
 
+@pytest.mark.parametrize("space", "\x85\xa0\u1680\u2009\u2028\u202f\u3000", ids=ascii)
+def test_any_space_may_stand_between_an_initial_and_a_full_stop(space):
+    first = f"It has vitamin C{space}."
+    assert [s.text for s in factsum.split_sentences(f"Eat it. {first}")] == ["Eat it.", first]
+
+
 PIECES = [
     *'.!?"“”()\n\r\t #-|`\0\x1c\x85\u2028。',
     " ",
     "\n\n",
     "```",
+    "\xa0",
+    "C",
     "Dr",
     "It",
     "is",

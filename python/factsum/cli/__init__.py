@@ -2,7 +2,6 @@
 
 import io
 import sys
-import warnings
 
 import typer
 
@@ -20,8 +19,7 @@ from factsum.cli import (
     summarize,
     train,
 )
-from factsum.errors import FactsumError
-from factsum.io.progress import printable
+from factsum.cli.exits import exit_code
 
 app = typer.Typer(
     help="Summaries and edits that keep text true to its source.",
@@ -46,17 +44,7 @@ for command in (
 app.add_typer(train.app, name="train")
 
 
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"factsum: warning: {printable(str(message))}", file=sys.stderr)
-
-
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes in every locale
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    with warnings.catch_warnings():
-        warnings.showwarning = _show_warning
-        try:
-            app(prog_name="factsum")
-        except FactsumError as error:
-            print(f"factsum: error: {printable(str(error))}", file=sys.stderr)
-            sys.exit(2)
+    sys.exit(exit_code(lambda: app(prog_name="factsum")))

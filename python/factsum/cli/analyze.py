@@ -20,7 +20,7 @@ from factsum.cli.options import (
 )
 from factsum.errors import InputError
 from factsum.io.files import check_outputs, display_name
-from factsum.io.progress import report, track
+from factsum.io.progress import printable, report, track
 from factsum.metrics.statistics import Resampling
 from factsum.summarization import pearl_plots
 from factsum.summarization.corpus import Article, read_usable
@@ -107,7 +107,8 @@ def _examine(
 
 
 def _print_overview(result: dict[str, Any], findings: list[Findings]) -> None:
-    print("{corpus}: {documents:,} documents; sets of {size} from {pool}".format(**result))
+    heading = "{corpus}: {documents:,} documents; sets of {size} from {pool}".format(**result)
+    print(printable(heading))
     print(f"{'':<34}{'mean':>7}  95% interval")
     for key, label in _MEASURES.items():
         print(f"  {label:<32}{interval(result[key])}")

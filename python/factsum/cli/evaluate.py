@@ -23,6 +23,7 @@ from factsum.cli.options import (
 )
 from factsum.errors import InputError, require_torch
 from factsum.io.jsonl import read_records
+from factsum.io.progress import printable
 from factsum.metrics.statistics import Resampling
 from factsum.models.folder import load_model
 from factsum.summarization import evaluation
@@ -114,6 +115,7 @@ def _print_table(result: dict[str, Any]) -> None:
 
 
 def _print_columns(lines: list[list[str]]) -> None:
+    lines = [[*map(printable, line)] for line in lines]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         print("  ".join(map(str.ljust, line, widths)).rstrip())

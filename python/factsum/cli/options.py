@@ -1,6 +1,7 @@
 """What several commands share."""
 
 import json
+import re
 from typing import Annotated, Literal
 
 import typer
@@ -63,4 +64,6 @@ def interval(estimate: dict[str, float], sign: str = "") -> str:
 
 
 def print_json(result: object) -> None:
-    print(json.dumps(result, ensure_ascii=False))
+    """JSON escapes only the first 32 control characters, and a terminal obeys more."""
+    text = json.dumps(result, ensure_ascii=False, default=str)
+    print(re.sub("[\x7f-\x9f\u202d\u202e]", lambda found: f"\\u{ord(found[0]):04x}", text))

@@ -8,7 +8,8 @@ import typer
 import factsum
 from factsum.cli.options import Encoding, Json, Seed, Threads, interval, print_json
 from factsum.errors import InputError
-from factsum.io.summaries import Summaries, read_summaries
+from factsum.io.progress import printable
+from factsum.io.summaries import Summaries, paired, read_summaries
 from factsum.metrics.statistics import Resampling
 
 _MEASURES = ("precision", "recall", "fmeasure")
@@ -45,10 +46,11 @@ def rouge(
     """Score summaries against references: means in percent, with confidence intervals."""
     if not 0 < confidence < 1:
         raise InputError(f"--confidence must lie between 0 and 1, not {confidence}")
-    systems = [read_summaries(path, field, encoding) for path in (predictions, compare) if path]
-    targets = [read_summaries(path, reference_field, encoding) for path in references]
-    for other in (*systems[1:], *targets):
-        systems[0].check_matches(other)
+    files = paired(
+        [read_summaries(path, field, encoding) for path in (predictions, compare) if path]
+        + [read_summaries(path, reference_field, encoding) for path in references]
+    )
+    systems, targets = files[: -len(references)], files[-len(references) :]
 
     def texts(summaries: Summaries) -> list[str | list[str]]:
         return [_divided(text, separator, split_sentences) for text in summaries.texts]
@@ -92,7 +94,7 @@ def rouge(
     if as_json:
         print_json(result)
     else:
-        _print_tables(result, confidence, systems[-1].name)
+        _print_tables(result, confidence, printable(systems[-1].name))
 
 
 def _has_text(text: str | list[str]) -> bool:
@@ -117,4 +119,4 @@ def _print_tables(result: dict[str, Any], confidence: float, other: str) -> None
         for name, row in result["comparison"].items():
             theirs = row["fmeasure"]["mean"]
             print(f"{name:<10}{theirs:>10.2f}{row['p']:>8.4f}{interval(row['difference'], '+')}")
-    print(f"\n{result['count']} summaries; {result['signature']}")
+    print(f"\n{result['count']} summaries; {printable(result['signature'])}")

@@ -18,12 +18,13 @@ from factsum.errors import DeviceError, InputError, ModelError, require_torch
 from factsum.facts.table import Facts, facts_for_one_text
 from factsum.io.files import PathLike
 from factsum.models.folder import StoredModel, bundled_models, load_model
+from factsum.models.reloading import Reloadable, pinned, reloadable
 
 _CHUNK = 48  # drafts a thread, linked and decoded together; more only burden the garbage collector
 _GPU_CHUNK = 1024
 
 
-class Editor:
+class Editor(Reloadable):
     """A loaded model; make one with `load`. Several threads may use it at once."""
 
     def __init__(
@@ -62,7 +63,15 @@ class Editor:
         threads = thread_count(threads)
         stored = load_model(model, "editor")
         try:
-            return cls(stored, backend, threads, device, reader)
+            return reloadable(
+                cls(stored, backend, threads, device, reader),
+                cls.load,
+                model=pinned(model, "editor"),
+                backend=backend,
+                device=device,
+                threads=threads,
+                reader=pinned(reader, "reader"),
+            )
         except DeviceError:
             raise
         except InputError as error:

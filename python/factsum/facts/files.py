@@ -62,7 +62,7 @@ def read_facts(
     if None not in (subject, subject_column):
         raise InputError("subject and subject_column are one option; give only one")
     shape = Shape.of(columns, subject_column if subject is None else subject, period, decimal)
-    paths = path if isinstance(path, list | tuple) else [path]
+    paths: Sequence[Any] = path if isinstance(path, list | tuple) else [path]
     table = read_sources([*map(Source.of, paths)], shape, encoding)
     return table if aliases is None else Facts(table, aliases=aliases)
 

@@ -36,7 +36,7 @@ class Shape:
             () if columns is None else as_strings("columns", columns),
             subject,
             None if period is None else str(period).strip(),
-            decimal and str(decimal),  # type: ignore[arg-type]
+            None if decimal is None else str(decimal),
         )
 
 

@@ -51,12 +51,12 @@ def format_suffix(path: PathLike) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz").removesuffix(".xz")).suffix
 
 
-def _open(path: Path, mode: str, suffix: str) -> IO[bytes]:
-    if suffix.lower() == ".xz":
-        return cast(IO[bytes], lzma.open(path, mode))
-    if suffix.lower() == ".gz":
-        return cast(IO[bytes], gzip.open(path, mode))
-    return path.open(mode)
+def _open(path: Path) -> IO[bytes]:
+    if path.suffix.lower() == ".xz":
+        return cast(IO[bytes], lzma.open(path))
+    if path.suffix.lower() == ".gz":
+        return cast(IO[bytes], gzip.open(path))
+    return path.open("rb")
 
 
 @contextlib.contextmanager
@@ -68,7 +68,7 @@ def reading(path: PathLike) -> Iterator[IO[bytes]]:
         if path == "-":
             yield sys.stdin.buffer
         else:
-            with _open(Path(path), "rb", Path(path).suffix) as file:
+            with _open(Path(path)) as file:
                 yield file
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
@@ -76,24 +76,72 @@ def reading(path: PathLike) -> Iterator[IO[bytes]]:
 
 
 @contextlib.contextmanager
-def writing(path: PathLike) -> Iterator[IO[bytes]]:
-    """Write a file that appears, or replaces the old one, only once it is complete."""
+def writing(path: PathLike, *, keep_links: bool = True) -> Iterator[IO[bytes]]:
+    """Write a file that appears, or replaces the old one, only once it is complete.
+
+    It keeps the old one's owner, permissions and, if asked, hard links.
+    """
     target = Path(path).resolve() if Path(path).is_symlink() else Path(path)
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    partial = target.with_name(f".{target.name[-50:]}.{os.getpid()}.partial")
     try:
+        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device must stay one
+            with Path(path).open("wb") as raw, _packed(raw, target) as file:
+                yield file
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
-        with _open(partial, "wb", target.suffix) as file:
-            yield file
+        with partial.open("wb") as raw:
+            alike = not target.exists() or _make_alike(partial, target)
+            with _packed(raw, target) as file:
+                yield file
         with partial.open("rb") as written:
             os.fsync(written.fileno())
-        if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
+        if keep_links and target.exists() and (not alike or target.stat().st_nlink > 1):
+            _write_through(partial, target)
+        else:
+            partial.replace(target)
     except OSError as error:
         raise InputError(f"{target}: cannot write: {error.strerror or error}") from None
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def _packed(raw: IO[bytes], target: Path) -> contextlib.AbstractContextManager[IO[bytes]]:
+    if target.suffix.lower() == ".xz":
+        return cast(IO[bytes], lzma.open(raw, "wb"))
+    if target.suffix.lower() == ".gz":
+        return cast(IO[bytes], gzip.GzipFile(target.stem, "wb", fileobj=raw, mtime=0))
+    return contextlib.nullcontext(raw)
+
+
+def _make_alike(new: Path, old: Path) -> bool:
+    """Copy permissions, extended attributes and the owner; False if that cannot be given away."""
+    with contextlib.suppress(OSError):  # some file systems have none of them
+        shutil.copystat(old, new)
+        os.utime(new)
+    wanted, present = ((own.st_uid, own.st_gid) for own in (old.stat(), new.stat()))
+    if wanted != present:
+        try:
+            os.chown(new, *wanted)
+        except OSError:
+            return False
+    return True
+
+
+def _write_through(complete: Path, target: Path) -> None:
+    """Copy into the old file itself. Until that is done, the whole new text is beside it."""
+    with target.open("r+b") as old:
+        copy = complete.replace(complete.with_suffix(".new"))
+        try:
+            with copy.open("rb") as new, old:
+                shutil.copyfileobj(new, old)
+                old.truncate()
+                os.fsync(old.fileno())
+        except OSError as error:
+            raise InputError(
+                f"{target}: cannot write: {error.strerror}; its whole new content is in {copy}"
+            ) from None
+    copy.unlink()
 
 
 def check_outputs(
@@ -184,14 +232,15 @@ def web_codec(label: str | None) -> str | None:
 
 def to_text(data: bytes, name: str, tried: Sequence[str], first_line: int = 1) -> Decoded:
     """Where all bytes become text: by their byte-order mark, or the first codec that fits."""
-    from bs4 import UnicodeDammit
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
+    body, marked = EncodingDetector.strip_byte_order_mark(data)
+    mark = data[: len(data) - len(body)]
+    allowed = [codec_name(codec) for codec in ([marked] if marked else tried)]
+    if not body:  # the library takes an empty text for a failure, and logs that
+        return Decoded("", allowed[0], mark)
     # Latin-1 fits any bytes, so that the library never goes on to guess.
     found = UnicodeDammit(data, user_encodings=[*tried, "latin-1"])
-    mark, marked = data[: len(data) - len(found.markup)], found.detector.sniffed_encoding
-    allowed = [codec_name(codec) for codec in ([marked] if marked else tried)]
-    if not found.markup:
-        return Decoded("", allowed[0], mark)
     if (codec := codec_name(found.original_encoding or "latin-1")) not in allowed:
         line = first_line - 1 + _first_bad_line(data, allowed[0])
         raise InputError(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from rich.console import Console
+from rich.markup import escape
 from rich.progress import MofNCompleteColumn, Progress
 
 Item = TypeVar("Item")
@@ -32,4 +33,5 @@ def track(
     """Yield `items` under a progress bar, which is drawn only on a terminal."""
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=_console, disable=not _console.is_terminal) as bar:
-        yield from bar.track(items, total=total, completed=done, description=description)
+        shown = escape(printable(description))  # it may be a file's name
+        yield from bar.track(items, total=total, completed=done, description=shown)

@@ -1,6 +1,6 @@
 """Files of summaries: one a line, or one a JSONL record."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from factsum.errors import InputError
 from factsum.io.files import display_name, format_suffix, read_text
@@ -12,6 +12,7 @@ class Summaries:
     name: str
     texts: list[str | list[str]]
     ids: list[object]  # None where a record has none
+    blanks: int = 0  # lines at the end
 
     def check_matches(self, other: "Summaries") -> None:
         """Raise unless both files are about the same documents, as far as can be seen."""
@@ -28,6 +29,15 @@ class Summaries:
                 )
 
 
+def paired(files: list[Summaries]) -> list[Summaries]:
+    """A blank line at a file's end is a summary only if another file has one on that line."""
+    count = max(1, *(len(file.texts) - file.blanks for file in files))
+    files = [replace(file, texts=file.texts[:count], ids=file.ids[:count]) for file in files]
+    for other in files[1:]:
+        files[0].check_matches(other)
+    return files
+
+
 def read_summaries(path: str, field: str, encoding: str | None) -> Summaries:
     """A .jsonl file holds each summary under `field`. In any other, an empty line is a summary."""
     name = display_name(path)
@@ -39,7 +49,8 @@ def read_summaries(path: str, field: str, encoding: str | None) -> Summaries:
         text = read_text(path, encoding)
         end = "\n" if "\n" in text else "\r"
         lines = text.removesuffix(end).split(end) if text else []
-        summaries = Summaries(name, list(lines), [None] * len(lines))
+        blanks = next((n for n, line in enumerate(reversed(lines)) if line.strip()), len(lines))
+        summaries = Summaries(name, list(lines), [None] * len(lines), blanks)
     if not summaries.texts:
         raise InputError(f"{name}: holds no summaries")
     return summaries

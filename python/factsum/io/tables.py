@@ -1,5 +1,6 @@
 """The rows of CSV, TSV, xlsx and Parquet files. CSV and Parquet are read a little at a time."""
 
+import collections
 import contextlib
 import csv
 import functools
@@ -18,6 +19,8 @@ DELIMITERS = ",;\t|"
 LONGEST_FIELD = 64 << 20  # characters
 _SAMPLED = 50  # lines, to find the delimiter
 _NUMBERS_SAMPLED = 1000  # lines, to find the decimal mark
+LONGEST_TITLE = 20  # rows above a corpus's header
+_UNDIVIDED = "\x1f"  # the delimiter of a file of one column: no text holds it
 _HINT = re.compile(r"sep=(.)\s*")  # Excel's first line
 
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
@@ -28,32 +31,68 @@ def csv_rows(text: str, name: str) -> Iterator[Row]:
 
 
 class Csv:
-    def __init__(self, lines: Iterable[str], name: str) -> None:
-        """`lines` keep their ends."""
+    def __init__(
+        self, lines: Iterable[str], name: str, *, heading: str = "", decimal: str | None = None
+    ) -> None:
+        """`lines` keep their ends. `heading` is that of a column which is known to be there."""
         csv.field_size_limit(max(csv.field_size_limit(), LONGEST_FIELD))
-        rest, self._name = iter(lines), name
-        sample = list(itertools.islice(rest, _NUMBERS_SAMPLED))
+        self._name, self._decimal = name, decimal
+        sample: list[str] = []
+        rest = iter(lines)
+        try:
+            sample.extend(itertools.islice(rest, _NUMBERS_SAMPLED))
+        except InputError as error:
+            rest = _raising(error)  # in its turn, after the lines before it
         if sample and (hint := _HINT.fullmatch(sample[0])):
             self.delimiter, sample[0] = hint[1], "\n"
         else:
-            self.delimiter = max(DELIMITERS, key=lambda mark: _regularity(sample[:_SAMPLED], mark))
+            self.delimiter = _delimiter(sample[:_SAMPLED], heading)
         self._sample, self._lines = sample, itertools.chain(sample, rest)
+        self.quoted = True  # false if quotation marks are just text, as in many TSV files
+        with contextlib.suppress(InputError):  # reported when its row is reached
+            collections.deque(self._rows(iter(sample), whole=len(sample) < _NUMBERS_SAMPLED), 0)
 
     def rows(self) -> Iterator[Row]:
         """Each row that is not blank."""
+        return self._rows(self._lines)
+
+    def _rows(self, lines: Iterator[str], number: int = 1, whole: bool = True) -> Iterator[Row]:
+        held: list[str] = []  # the present row's lines
+        ended = False
+
+        def noted() -> Iterator[str]:
+            nonlocal ended
+            for line in lines:
+                held.append(line)
+                yield line
+            ended = True
+
         reader = csv.reader(
-            self._lines, delimiter=self.delimiter, skipinitialspace=True, strict=True
+            noted(),
+            delimiter=self.delimiter,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            skipinitialspace=True,
+            strict=True,
         )
-        number = 1
+        may_be_bare, width = self.quoted and self.delimiter in ("\t", _UNDIVIDED), 0
         try:
             for row in reader:
                 if any(cells := [cell.strip() for cell in row]):
                     yield number, cells
-                number = reader.line_num + 1
+                    width = max(width, len(row))
+                # A writer that has quoted a line end or a quotation mark would do so again.
+                if may_be_bare and (len(held) > 1 or _has_escapes(held[0], row)):
+                    may_be_bare = False
+                number += len(held)
+                held.clear()
         except csv.Error as error:
-            raise InputError(
-                f"{self._name}, line {number}: not valid CSV ({error}); check its quotes"
-            ) from None
+            fits = all(line.count(self.delimiter) + 1 == width for line in held if line.strip())
+            if not (may_be_bare and fits and (whole or not ended)):
+                raise InputError(
+                    f"{self._name}, line {number}: not valid CSV ({error}); check its quotes"
+                ) from None
+            self.quoted = False
+            yield from self._rows(itertools.chain(held, lines), number)
 
     def plain(self, cell: str, column: int | None = None) -> str:
         """The cell with a point as its decimal mark, going by the file's first lines."""
@@ -62,9 +101,34 @@ class Csv:
     @functools.cached_property
     def _decimals(self) -> Decimals:
         rows: list[list[str]] = []
-        with contextlib.suppress(csv.Error):  # reported when its row is reached
-            rows.extend(csv.reader(self._sample, delimiter=self.delimiter, skipinitialspace=True))
-        return Decimals(rows, self.delimiter)
+        with contextlib.suppress(InputError):
+            rows.extend(row for _, row in self._rows(iter(self._sample), whole=False))
+        return Decimals(rows, self.delimiter, self._decimal)
+
+
+def _raising(error: InputError) -> Iterator[str]:
+    yield from ()
+    raise error
+
+
+def _has_escapes(line: str, row: list[str]) -> bool:
+    return '""' in line and sum(cell.count('"') for cell in row) not in (0, line.count('"'))
+
+
+def _delimiter(sample: list[str], heading: str) -> str:
+    """The most regular mark among those that set `heading` apart. All do, if it is alone."""
+    marks = list(DELIMITERS)
+    for line in sample[:LONGEST_TITLE] if heading else ():
+        cells = {
+            mark: [c.strip().strip('"').casefold() for c in line.split(mark)] for mark in marks
+        }
+        fitting = [mark for mark in marks if heading.casefold() in cells[mark]]
+        if fitting == marks:
+            return _UNDIVIDED
+        if any(len(cells[mark]) > 1 for mark in fitting):
+            marks = fitting
+            break
+    return max(marks, key=lambda mark: _regularity(sample, mark))
 
 
 def _regularity(sample: list[str], delimiter: str) -> tuple[int, int, int]:

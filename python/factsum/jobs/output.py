@@ -83,7 +83,7 @@ class Output:
             "settings": self._settings,
             "counts": self.counts,
         }
-        with writing(self._journal) as file:
+        with writing(self._journal, keep_links=False) as file:
             file.write(json.dumps(state | {"bytes": self._size, "crc32": self._checksum}).encode())
 
     def _restore(self) -> None:

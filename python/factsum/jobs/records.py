@@ -9,15 +9,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from factsum.documents import opening
-from factsum.errors import FactsumWarning, InputError
+from factsum.errors import FactsumWarning, InputError, confined_to
 from factsum.io.files import PathLike, display_name, format_suffix, read_text
 from factsum.io.jsonl import parse_json, records_in
 from factsum.io.lines import read_lines
-from factsum.io.tables import Csv, Row, parquet_records, sheets
+from factsum.io.tables import LONGEST_TITLE, Csv, Row, parquet_records, sheets
 
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 SUFFIXES = (".jsonl", ".ndjson", ".json", *TABLES)
-_LONGEST_TITLE = 20  # rows above a header
 _MOST_NAMED = 20  # of a folder's skipped files
 
 
@@ -25,6 +24,20 @@ class Record(NamedTuple):
     place: str  # its file and line, for messages
     fields: dict[str, Any]
     error: str | None = None  # why it cannot be read; `fields` then has its id at most
+
+
+class UntilFault:
+    """The records before a fault that hides the rest, such as an open quote or a cut-off file."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        self._records = records
+        self.fault: InputError | None = None
+
+    def __iter__(self) -> Iterator[Record]:
+        try:
+            yield from self._records
+        except InputError as error:
+            self.fault = error
 
 
 def is_corpus(path: PathLike) -> bool:
@@ -49,6 +62,14 @@ def folder_files(folder: PathLike, skipped: list[Path] | None = None) -> Iterato
             skipped.append(child)
 
 
+def would_read(folder: Path, output: Path) -> bool:
+    """Whether a job's output is one of a folder's documents, or will be when the job gets there."""
+    if output.exists():
+        return any(file.exists() and file.samefile(output) for file in folder_files(folder))
+    below = folder.resolve() in output.resolve().parent.parents
+    return below and format_suffix(output) in opening.SUFFIXES
+
+
 def warn_of_skipped(folder: PathLike, skipped: list[Path]) -> None:
     if skipped:
         names = ", ".join(path.relative_to(folder).as_posix() for path in skipped[:_MOST_NAMED])
@@ -70,6 +91,7 @@ class Reader:
     id_field: str = "id"
     encoding: str | None = None
     read_file: Callable[[PathLike, str | None], str] = read_prose  # of a folder
+    decimal: str | None = None  # the mark in CSV and TSV; by default, each column shows its own
 
     def records(self, path: PathLike) -> Iterator[Record]:
         suffix, name = format_suffix(path), display_name(path)
@@ -79,10 +101,10 @@ class Reader:
             rows = enumerate(parquet_records(path, name), 1)
             yield from (Record(f"{name}, row {number}", row) for number, row in rows)
         elif suffix == ".xlsx":
-            for place, cells in sheets(path, name):
-                yield from self._rows(cells, place, str)
+            yield from self._workbook(path, name)
         elif suffix in (".csv", ".tsv"):
-            table = Csv(read_lines(path, self.encoding), name)
+            lines = read_lines(path, self.encoding)
+            table = Csv(lines, name, heading=self.text_field, decimal=self.decimal)
             yield from self._rows(table.rows(), name, table.plain)
         elif suffix == ".json":
             listed = records_in(read_text(path, self.encoding), name)
@@ -97,19 +119,35 @@ class Reader:
         for file in folder_files(folder, skipped):
             fields = {self.id_field: file.relative_to(folder).as_posix()}
             try:
-                text = self.read_file(file, self.encoding)
+                with confined_to(str(file)):
+                    text = self.read_file(file, self.encoding)
             except InputError as error:
                 yield Record(str(file), fields, str(error))
             else:
                 yield Record(str(file), fields | {self.text_field: text})
         warn_of_skipped(folder, skipped)
 
+    def _workbook(self, path: PathLike, name: str) -> Iterator[Record]:
+        """A sheet without the text's column, such as one of notes, is skipped if another has it."""
+        lacking, found = dict[str, InputError](), False
+        for place, cells in sheets(path, name):
+            try:
+                yield from self._rows(cells, place, lambda cell, _: cell)
+                found = found or bool(cells)
+            except InputError as error:
+                lacking[place] = error
+        for place, cause in lacking.items():
+            if not found:
+                raise cause
+            message = f"{place}: skipped, since no column is called {self.text_field!r}"
+            warnings.warn(message, FactsumWarning, stacklevel=2)
+
     def _rows(
-        self, rows: Iterable[Row], name: str, plain: Callable[[str], str]
+        self, rows: Iterable[Row], name: str, plain: Callable[[str, int], str]
     ) -> Iterator[Record]:
         """The header is the first row that names the text's column."""
         rest, wanted, first = iter(rows), self.text_field.casefold(), None
-        for _, header in itertools.islice(rest, _LONGEST_TITLE):
+        for _, header in itertools.islice(rest, LONGEST_TITLE):
             if wanted in map(str.casefold, header):
                 break
             first = header if first is None or sum(map(bool, first)) < 2 else first
@@ -123,8 +161,9 @@ class Reader:
         as_written = (wanted, self.id_field.casefold())
         for number, row in rest:
             place, fields = f"{name}, line {number}", dict[str, Any]()
-            for key, cell in itertools.zip_longest(header, row[: len(header)], fillvalue=""):
-                value = cell if key.casefold() in as_written else plain(cell)
+            cells = itertools.zip_longest(header, row[: len(header)], fillvalue="")
+            for column, (key, cell) in enumerate(cells):
+                value = cell if key.casefold() in as_written else plain(cell, column)
                 fields[key] = [fields[key], value] if key in fields else value
             fields.pop("", None)
             if any(row[len(header) :]):

@@ -10,12 +10,12 @@ from typing import Any
 
 import factsum
 from factsum._arguments import thread_count
-from factsum.errors import InputError
+from factsum.errors import InputError, confined_to
 from factsum.io.files import check_outputs
 from factsum.io.progress import is_terminal, report, track
 from factsum.jobs.executors import outcomes
 from factsum.jobs.output import Output
-from factsum.jobs.records import Record, key_for
+from factsum.jobs.records import Record, UntilFault, key_for, would_read
 from factsum.jobs.work import Item, Job
 
 _CHUNK = 128  # records
@@ -41,6 +41,10 @@ class Plan:
             raise InputError("--resume must read its input again, so it cannot take a pipe")
         if self.output.is_dir():
             raise InputError(f"{self.output}: is a folder; name a JSONL file")
+        for folder in (Path(path) for path in inputs if path and path != "-"):
+            for output in filter(None, (self.output, also)):
+                if folder.is_dir() and would_read(folder, output):
+                    raise InputError(f"{output}: is also an input, in {folder}; choose a new name")
         check_outputs([self.output, also], inputs, self.overwrite or self.resume)
 
     def threads(self, given: int | None) -> int | None:
@@ -67,7 +71,8 @@ def run_job(
     done = output.counts["records"]
     if done:
         report(f"{plan.output}: going on after {done:,} records")
-    numbered = track(itertools.islice(enumerate(records, 1), done, None), "Records", None, done)
+    readable = UntilFault(records)
+    numbered = track(itertools.islice(enumerate(readable, 1), done, None), "Records", None, done)
     chunks, shown = _chunks(numbered, prepare, id_field), time.monotonic()
     wrote = False
     for chunk in outcomes(job, chunks, plan.workers, plan.scheduler):
@@ -83,6 +88,10 @@ def run_job(
         if not is_terminal() and time.monotonic() - shown > _SECONDS_BETWEEN_LINES:
             report(f"{output.counts['records']:,} records done")
             shown = time.monotonic()
+    if readable.fault:
+        kept = output.counts["records"]
+        note = f"; the {kept:,} records before that are in {plan.output}" if kept else ""
+        raise InputError(f"{readable.fault}{note}")
     if not wrote and not done:
         output.append([], Counter())
     total, failed = output.counts["records"], output.counts["failed"]
@@ -100,7 +109,8 @@ def _chunks(
     for number, record in numbered:
         identity = record.fields.get(key_for(record.fields, id_field), number)
         try:
-            payload, error = (None if record.error else prepare(record)), record.error
+            with confined_to(record.place):
+                payload, error = (None if record.error else prepare(record)), record.error
         except InputError as problem:
             payload, error = None, str(problem)
         chunk.append(Item(record.place, identity, payload, error))

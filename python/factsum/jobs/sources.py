@@ -9,7 +9,7 @@ from factsum.facts.shape import Shape, Shaper
 from factsum.facts.subjects import Columns
 from factsum.facts.table import Fact, Facts, facts_for_one_text
 from factsum.io.jsonl import text_field
-from factsum.jobs.records import Reader, Record, key_for
+from factsum.jobs.records import Reader, Record, UntilFault, key_for
 
 _SAMPLED_ROWS = 2000  # from which a wide table's columns are learnt
 
@@ -32,7 +32,7 @@ class FactSource:
     def learn_columns(self, records: Iterator[Record]) -> None:
         """Other rows' values show which words of a row's text can be a value."""
         facts, shaper = list[Fact](), Shaper(Shape(self.shape.columns))
-        for record, _ in zip(records, range(_SAMPLED_ROWS), strict=False):
+        for record, _ in zip(UntilFault(records), range(_SAMPLED_ROWS), strict=False):
             try:
                 if self.shape.columns:
                     shaper.saw(record.fields)

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from factsum.errors import DeviceError, FactsumWarning, InputError
+from factsum.errors import DeviceError, FactsumWarning, InputError, confined_to
 
 
 class Item(NamedTuple):
@@ -64,7 +64,8 @@ def _attempt(process: Process, items: Sequence[Item]) -> list[Outcome]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", FactsumWarning)
         try:
-            results = process(items)
+            with confined_to(place):
+                results = process(items)
         except DeviceError:
             raise
         except InputError as error:

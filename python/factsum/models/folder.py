@@ -55,7 +55,7 @@ class StoredModel:
             (CONFIG, (json.dumps(config, indent=1, ensure_ascii=False) + "\n").encode()),
         ):
             if content:
-                with writing(Path(folder, name)) as file:
+                with writing(Path(folder, name), keep_links=False) as file:
                     file.write(content)
 
 

@@ -13,6 +13,7 @@ from factsum.documents.opening import as_document
 from factsum.errors import FactsumWarning
 from factsum.io.files import PathLike
 from factsum.models.folder import bundled_models
+from factsum.models.reloading import Reloadable, pinned, reloadable
 from factsum.summarization.limits import Limits
 from factsum.summarization.loading import open_model
 from factsum.summarization.source import Source
@@ -35,7 +36,7 @@ class Summary:
     scores: list[float]  # for every source sentence, the chance that it belongs in a summary
 
 
-class Summarizer:
+class Summarizer(Reloadable):
     """A loaded model; make one with `load`. Several threads may use it at once."""
 
     def __init__(self, model: Model, threads: int) -> None:
@@ -53,7 +54,13 @@ class Summarizer:
         """
         gpu_number(device)
         count = thread_count(threads)
-        return cls(open_model(model, device, threads and count), count)
+        return reloadable(
+            cls(open_model(model, device, threads and count), count),
+            cls.load,
+            model=pinned(model, "summarizer"),
+            device=device,
+            threads=threads,
+        )
 
     def summarize_batch(
         self,

@@ -21,6 +21,7 @@ class Sentence:
 _INNER_STOP = re.compile(r"\.[\"'”’)\]]*\s+(?=[\"'“‘(\[]*[A-ZÀ-Þ])")
 _ENCLOSERS = re.compile(r"[\"'“”‘’()\[\]]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_WIDE_SPACE = re.compile(r"[^\S\x00-\x7f](?=\.)")  # on which sentencex panics, after an initial
 _LIST_END = re.compile(r"\betc\.\s+(?=[A-Z][a-z])")
 # What follows a false border: a Japanese quotative, or a German ordinal's month.
 _CONTINUES = re.compile(
@@ -87,5 +88,5 @@ def _missed_borders(segment: str, language: str) -> list[int]:
 def _segment(language: str, text: str) -> list[str]:
     import sentencex  # here, so that the kernels can be used and tested without it
 
-    segments: list[str] = sentencex.segment(language, text)
+    segments: list[str] = sentencex.segment(language, _WIDE_SPACE.sub(" ", text))
     return segments

@@ -37,7 +37,7 @@ def save(
         tensors["random/cuda"] = torch.cuda.get_rng_state(device)
     tensors = {name: value.cpu().clone() for name, value in tensors.items()}  # some are tied
     metadata = {"format_version": str(FORMAT_VERSION), "position": json.dumps(asdict(position))}
-    with writing(path) as file:
+    with writing(path, keep_links=False) as file:
         file.write(safetensors.torch.save(tensors, metadata))
 
 

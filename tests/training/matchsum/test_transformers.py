@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 
 import pytest
+import safetensors.torch
 import torch
 import transformers
 
@@ -213,3 +214,22 @@ def test_one_real_training_step(name, tmp_path):
         optimizer.step()
         assert task.network.encoder.window == 512
         assert 0 < task.loss([0], None) < before
+
+
+@pytest.mark.parametrize(
+    ("family", "spare", "needed"),
+    [("bert", "pooler.", "encoder.layer.0.output."), ("t5", "decoder.", "encoder.block.0.")],
+)
+def test_an_encoder_must_have_the_weights_that_are_used(tmp_path, family, spare, needed):
+    path = tiny_encoder(tmp_path, family) / "model.safetensors"
+
+    def load_without(prefix):
+        tensors = safetensors.torch.load_file(path)
+        kept = {name: own.clone() for name, own in tensors.items() if not name.startswith(prefix)}
+        assert len(kept) < len(tensors)
+        safetensors.torch.save_file(kept, path, {"format": "pt"})
+        return Encoder.pretrained(tmp_path, 48)
+
+    assert load_without(spare).width == 16
+    with pytest.raises(factsum.FactsumError, match=f"lacks .* such as {needed}"):
+        load_without(needed)

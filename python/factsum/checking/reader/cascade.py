@@ -18,6 +18,7 @@ from factsum.errors import ModelError
 from factsum.facts.table import Facts
 from factsum.models.encoder import Encoder
 from factsum.models.folder import StoredModel
+from factsum.models.reloading import Reloadable
 
 ARCHITECTURE = "cascade"
 PROPOSED = math.log(0.01)  # the least logit of a pair that is worth rereading
@@ -55,7 +56,7 @@ class Calibration(NamedTuple):
     doubtful: float = 0.3
 
 
-class Reader:
+class Reader(Reloadable):
     def __init__(self, stored: StoredModel, threads: int) -> None:
         config, tensors = stored.config, stored.tensors
         if config.get("architecture") != ARCHITECTURE:

@@ -7,6 +7,7 @@ from factsum.checking.reader.cascade import Reader
 from factsum.errors import ModelError
 from factsum.io.files import PathLike
 from factsum.models.folder import bundled_models, load_model
+from factsum.models.reloading import pinned, reloadable
 
 _bundled_names = functools.cache(bundled_models)
 
@@ -25,6 +26,8 @@ def _open_bundled(name: str, threads: int, isa: str | None) -> Reader:
 def _open(reader: PathLike, threads: int) -> Reader:
     stored = load_model(reader, "reader")
     try:
-        return Reader(stored, threads)
+        return reloadable(
+            Reader(stored, threads), open_reader, reader=pinned(reader, "reader"), threads=threads
+        )
     except ModelError as error:
         raise ModelError(f"cannot load reader {reader}: {error}") from None

@@ -73,7 +73,7 @@ class Reader:
             self._encoder = encoder.to(torch_device(self._run.device)).eval()
         states = word_states(self._encoder, article.source, excerpt).cpu().clone()
         if path:
-            with writing(path) as file:
+            with writing(path, keep_links=False) as file:
                 file.write(safetensors.torch.save({"states": states}))
         return states
 

@@ -62,8 +62,12 @@ class Encoder(nn.Module):
         """Without a `window`, it is the most that the model takes, up to `longest`."""
         try:
             with _quiet():
-                model = transformers.AutoModel.from_pretrained(
-                    name, revision=revision, dtype=torch.float32, trust_remote_code=False
+                model, loading = transformers.AutoModel.from_pretrained(
+                    name,
+                    revision=revision,
+                    dtype=torch.float32,
+                    trust_remote_code=False,
+                    output_loading_info=True,
                 )
                 tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
                     name, revision=revision, trust_remote_code=False
@@ -76,7 +80,17 @@ class Encoder(nn.Module):
                 f"cannot load the encoder {os.fspath(name)!r} ({cause}); check the name and the "
                 "network, or give a folder that `save_pretrained` wrote"
             ) from None
-        return cls(model, serialised, window or longest)
+        encoder = cls(model, serialised, window or longest)
+        used = set(encoder.parameters())  # not a pooler's, nor a decoder's
+        weights = model.named_parameters(remove_duplicate=False)
+        if lacking := [
+            key for key, own in weights if own in used and key in loading["missing_keys"]
+        ]:
+            raise ModelError(
+                f"cannot load the encoder {os.fspath(name)!r}: it lacks {len(lacking)} of the "
+                f"tensors that its configuration needs, such as {lacking[0]}"
+            )
+        return encoder
 
     @classmethod
     def shaped_like(cls, stored: StoredModel) -> "Encoder":
