@@ -61,6 +61,11 @@ def test_json_escapes_every_control_code(run):
     assert json.loads(printed)["text"] == text
 
 
+def test_a_usage_error_only_shows_a_name(run):
+    outcome = run("info", "p\x1b[2J.txt")
+    assert outcome.code == 2 and "\x1b[2J" not in outcome.err and "2J.txt" in outcome.err
+
+
 @pytest.mark.parametrize("arguments", ["rouge @ @ --compare @", "analyze @"])
 def test_a_file_s_name_is_only_shown(run, tmp_path, monkeypatch, arguments):
     monkeypatch.chdir(tmp_path)

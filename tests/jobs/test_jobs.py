@@ -122,7 +122,8 @@ def test_a_bad_record_is_named_and_the_job_goes_on(run, here, command):
     outcome = run(command, "bad.jsonl", "-o", "out.jsonl")
     results = read(here / "out.jsonl")
     assert (outcome.code, [record["id"] for record in results]) == (2, ["00", 2, 3, "x", "00"])
-    assert results[0] == results[4] and "error" not in results[0]
+    assert str(results[0]) == str(results[4]).replace("line 6", "line 1")  # a fact's origin
+    assert "error" not in results[0]
     for cause in (
         "line 2: not valid JSON",
         "line 4: expected a JSON object",

@@ -49,15 +49,17 @@ def _loader() -> Any:
         """A value tagged for some program, such as !ENV, is not known until that runs."""
         return None
 
-    class Loader(yaml.SafeLoader):
+    safe: Any = yaml.SafeLoader  # the same to mypy, with or without the library's stubs
+
+    class Loader(safe):  # type: ignore[misc]
         yaml_implicit_resolvers = {  # noqa: RUF012
             first: [(tag, form) for tag, form in own if tag.endswith((":null", ":merge"))]
-            for first, own in yaml.SafeLoader.yaml_implicit_resolvers.items()
+            for first, own in safe.yaml_implicit_resolvers.items()
         }
 
     Loader.add_multi_constructor("", untagged)
     for kind in ("int", "float", "bool", "timestamp"):
-        Loader.add_constructor(f"tag:yaml.org,2002:{kind}", Loader.construct_scalar)  # type: ignore[type-var]
+        Loader.add_constructor(f"tag:yaml.org,2002:{kind}", Loader.construct_scalar)
     return Loader
 
 

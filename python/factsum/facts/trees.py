@@ -148,7 +148,7 @@ def described(
         name, value, part = pending.pop()
         if isinstance(value, Mapping):
             pending += [(f"{name} {k}", v, f"{part}.{k}") for k, v in value.items()][::-1]
-        elif isinstance(value, list | tuple) or getattr(value, "ndim", 0):
+        elif isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
             pending += [(name, inner, part) for inner in value][::-1]
         else:
             alias = not is_triple and folded(name) in headings.ALIASES

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from factsum.documents import opening
 from factsum.errors import FactsumWarning, InputError, confined_to
 from factsum.io.files import PathLike, display_name, format_suffix, read_text
+from factsum.io.index_files import MisfitError
 from factsum.io.jsonl import parse_json, records_in
 from factsum.io.lines import read_lines
 from factsum.io.tables import LONGEST_TITLE, Csv, Row, parquet_records, sheets
@@ -36,6 +37,8 @@ class UntilFault:
     def __iter__(self) -> Iterator[Record]:
         try:
             yield from self._records
+        except MisfitError:
+            raise
         except InputError as error:
             self.fault = error
 
