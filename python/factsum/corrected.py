@@ -57,7 +57,11 @@ class Corrector:
         if not (self._options.add or self._options.remove) or not summary.text:
             return updated
         (further,) = self._editor.edit_batch(
-            [updated.text], [facts], **vars(self._options) | {"update": False}
+            [updated.text],
+            [facts],
+            add=self._options.add,
+            remove=self._options.remove,
+            update=False,
         )
         limits = Limits(self._wishes["sentences"], ratio=self._wishes["ratio"])
         counted = limits.count(len(summary.scores)) is not None

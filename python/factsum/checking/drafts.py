@@ -55,9 +55,11 @@ class Draft:
         if self.document is None or finding.start is None or finding.end is None:
             return finding
         start, end = self.source_span(finding.start, finding.end)
-        place = None if self.document.markup is not None else self.document.place(finding.start)
+        place = (
+            None if self.document.markup is not None else str(self.document.place(finding.start))
+        )
         text = self.source[start:end]
-        return replace(finding, start=start, end=end, text=text, place=place and str(place))
+        return replace(finding, start=start, end=end, text=text, place=place)
 
     def fix_for(self, finding: Finding) -> Fix:
         start, end, new, fact = finding.start, finding.end, finding.expected, finding.fact

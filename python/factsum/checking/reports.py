@@ -28,11 +28,13 @@ def revision_record(revision: Revision) -> dict[str, Any]:
     return {"text": revision.text, "edits": list(edits), "unresolved": list(unresolved)}
 
 
-def check_record(text: str, result: Check) -> dict[str, Any]:
+def check_record(text: str, result: Check, warning: str | None = None) -> dict[str, Any]:
     lines = Lines(text)
 
     def placed(finding: Finding) -> dict[str, Any]:
-        line, column = (None, None) if finding.start is None else lines.position(finding.start)
+        at = None if finding.place else finding.start
+        line, column = (None, None) if at is None else lines.position(at)
         return as_record(finding) | {"line": line, "column": column}
 
-    return {"ok": result.ok} | {kind: [*map(placed, getattr(result, kind))] for kind in KINDS}
+    findings = {kind: [*map(placed, getattr(result, kind))] for kind in KINDS}
+    return {"ok": result.ok, **findings} | ({"warning": warning} if warning else {})

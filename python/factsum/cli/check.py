@@ -1,103 +1,150 @@
 """`factsum check`."""
 
+import sys
 from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from factsum.checking.checker import Checker
 from factsum.checking.reports import check_record
-from factsum.checking.results import KINDS
-from factsum.cli import corpus, fact_files, job_kinds
-from factsum.cli.options import Encoding, Json, Overwrite, ReaderName, Threads, print_json
-from factsum.documents.reading import BINARY, read_document
+from factsum.checking.results import KINDS, Finding
+from factsum.cli import corpus, fact_files, job_kinds, options, settings
+from factsum.cli.linting import Linter, Result, Target, Targets
+from factsum.cli.output import diagnostics, pages
+from factsum.cli.previous import Previous, PreviousPeriod, Since
+from factsum.cli.problems import Placer, Run, in_order
+from factsum.cli.tasks import Records
 from factsum.errors import InputError
-from factsum.io.files import PathLike, display_name, format_suffix, read_text
-from factsum.io.progress import printable, report
-from factsum.jobs.records import Reader
-from factsum.jobs.runner import run_job
+from factsum.io.progress import report
+from factsum.jobs.runner import Plan, run_job
 
 
 def check(
-    file: Annotated[str, typer.Argument(help="The text, - for standard input, or a corpus.")],
+    paths: options.Paths = None,
     facts: fact_files.Paths = None,
     fail_on: Annotated[
         list[str] | None,
         typer.Option(help="Exit 1 on these findings too: doubtful, missing, unsupported."),
     ] = None,
+    output_format: options.OutputFormat = None,
+    as_json: options.Json = False,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="List only the problems.")] = False,
+    html: corpus.Html = None,
     match_subjects: fact_files.MatchSubjects = False,
     columns: fact_files.Columns = None,
     subject: fact_files.Subject = None,
     period: fact_files.Period = None,
     decimal: fact_files.DecimalMark = None,
-    as_json: Json = False,
-    reader_name: ReaderName = "small",
-    encoding: Encoding = None,
-    threads: Threads = None,
+    group_by: fact_files.GroupBy = None,
+    previous: Previous = None,
+    since: Since = None,
+    previous_period: PreviousPeriod = None,
+    reader: options.AnyReader = None,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    isolated: options.Isolated = False,
+    threads: options.Threads = None,
     output: corpus.Output = None,
     resume: corpus.Resume = False,
-    overwrite: Overwrite = False,
+    overwrite: options.Overwrite = False,
     workers: corpus.Workers = 1,
     scheduler: corpus.Scheduler = None,
-    text_field: corpus.TextField = "text",
-    id_field: corpus.IdField = "id",
-    facts_field: corpus.FactsField = "facts",
+    text_field: corpus.AnyTextField = None,
+    id_field: corpus.AnyIdField = None,
+    facts_field: corpus.AnyFactsField = None,
 ) -> None:
-    """List what a text gets right, lacks, has wrong or cannot support. Exit 1 on a stale value."""
-    failing = {"stale", *(kind.strip() for item in fail_on or () for kind in item.split(","))}
+    """List stale values, and exit 1 if there are any. For one file, list its facts too."""
+    given, form = settings.given(locals()), options.output_form(output_format, as_json)
+    if output or resume:
+        if not paths or len(paths) > 1:
+            raise InputError("-o and --resume take one corpus: a folder, or a file of records")
+        corpus.refuse_for_corpus(html=html, output_format=output_format)
+        plan = corpus.plan_of(paths[0], output, resume, overwrite, workers, scheduler)
+        own = settings.Projects(isolated).of(paths[0]).settings(paths[0], given)
+        assert plan is not None
+        raise typer.Exit(_job(paths[0], own, plan, threads))
+
+    targets = Targets.of(paths or (), given, isolated)
+    plan, run = Plan(Path(), False, overwrite, workers, scheduler), Run(_failing(targets.settings))
+    plan.check_all([html], targets.inputs)
+    whole = not (targets.root or targets.files[0].is_table or quiet) and (as_json or form == "text")
+    mode = "whole" if whole or {"missing", "unsupported"} & {*run.failing} else "wrong"
+    job = job_kinds.Examine(targets.settings.reader, plan.threads(threads), mode)
+    for result in Linter(targets, job, plan, run).results():
+        where, draft, found, _ = result
+        findings, placer = (
+            sorted(draft.screened(found.findings), key=in_order),
+            Placer(where, draft),
+        )
+        wrong = (own for own in findings if own.kind in (*run.failing, "doubtful"))
+        run.add(where, map(placer.problem, wrong), found.unnamed)
+        if whole:
+            _print_whole(result, findings, as_json)
+    if html:
+        pages.write_run_page(html, "factsum check", diagnostics.summary(run), run)
+    if not whole:
+        diagnostics.print_run(run, form, sys.stdout)
+        safe = sum(problem.safe for problem in run.problems)
+        report(diagnostics.summary(run) + f"; `factsum fix` fixes {safe:,}" * bool(safe))
+    raise typer.Exit(run.exit_code)
+
+
+def _failing(own: settings.Settings) -> set[str]:
+    failing = {"stale", *(kind.strip() for item in own.fail_on for kind in item.split(","))}
     if unknown := failing.difference(KINDS[1:]):
         raise InputError(
             f"--fail-on takes doubtful, missing, unsupported or stale, not {unknown.pop()!r}"
         )
-    files = fact_files.FactFiles.of(facts, columns, subject, period, decimal, encoding)
-    if plan := corpus.plan_of(file, output, resume, overwrite, workers, scheduler):
-        plan.check([file, *files.paths])
-        reader, job = (
-            Reader(text_field, id_field, encoding, _read),
-            job_kinds.Check(reader_name, plan.threads(threads)),
-        )
-        source, settings = fact_files.fact_source(file, files, reader, match_subjects, facts_field)
-        settings |= corpus.job_settings(job, reader, file) | corpus.model_settings(
-            reader_name, "reader"
-        )
-        counts = run_job(
-            job, reader.records(file), source, plan, settings, id_field=id_field, tally=_kinds
-        )
-    else:
-        table = files.table(file)
-        text = _read(file, encoding)
-        own = fact_files.facts_for(text, table, match_subjects)
-        (found,) = Checker.load(reader_name, threads=threads).check_batch([text], [own])
-        result = check_record(text, found)
-        if as_json:
-            print_json(result)
-        else:
-            _print_findings(display_name(file), result)
-        counts = Counter(_kinds(result))
-    report(", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS))
+    return failing
+
+
+def _job(file: str, own: settings.Settings, plan: Plan, threads: int | None) -> int:
+    failing = _failing(own)
+    plan.check(Targets([Target(file, own)], own, None).inputs)
+    records, job = Records(file, own), job_kinds.Check(own.reader, plan.threads(threads))
+    counts = run_job(
+        job,
+        records.reader.records(file),
+        records.task,
+        plan,
+        records.decisive(job),
+        id_field=own.id_field,
+        tally=_kinds,
+    )
+    _report_counts(counts)
     corpus.finish(counts)
-    if any(counts[kind] for kind in failing):
-        raise typer.Exit(1)
-
-
-def _read(path: PathLike, encoding: str | None) -> str:
-    """A text file is read as it is, so that lines and columns are its own."""
-    return (read_document if format_suffix(path) in BINARY else read_text)(path, encoding)
+    failing |= {"unnamed"} if "doubtful" in failing else set()
+    return int(any(counts[kind] for kind in failing))
 
 
 def _kinds(result: dict[str, Any]) -> list[str]:
-    return [kind for kind in KINDS for _ in result[kind]]
+    return [kind for kind in KINDS for _ in result[kind]] + ["unnamed"] * ("warning" in result)
 
 
-def _print_findings(name: str, result: dict[str, Any]) -> None:
-    """As a compiler would, so that an editor can jump to each."""
-    findings = [finding for kind in KINDS for finding in result[kind]]
-    for finding in sorted(findings, key=lambda f: (f["start"] is None, f["start"] or 0)):
-        fact, reason = " | ".join(finding["fact"] or ()), finding["reason"]
-        if finding["start"] is None:
-            line = f"{name}: {finding['kind']}: {fact}"
-        else:
-            expected = f" should be {finding['expected']!r}" if finding["expected"] else ""
-            place = f"{name}:{finding['line']}:{finding['column']}"
-            line = f"{place}: {finding['kind']}: {finding['text']!r}{expected} ({fact or reason})"
-        print(printable(line))
+def _report_counts(counts: Counter[str]) -> None:
+    line = ", ".join(f"{counts[k]:,} {k}" for k in KINDS if counts[k] or k != "doubtful")
+    report(
+        line + f"; {counts['unnamed']:,} named no subject of the facts" * bool(counts["unnamed"])
+    )
+
+
+def _print_whole(result: Result, findings: Iterable[Finding], as_json: bool) -> None:
+    where, draft, found, _ = result
+    record = check_record(draft.source, draft.check(found.findings), found.unnamed)
+    if found.unnamed:
+        report(f"factsum: warning: {where.path}: {found.unnamed}")
+    if as_json:
+        options.print_json(record)
+    placer = Placer(where, draft)
+    for own in () if as_json else map(placer.problem, findings):
+        # A line each, as a compiler would, so that an editor can jump to it.
+        fact = " | ".join(own.fact or ())
+        expected = f" should be {own.expected!r}" if own.expected else ""
+        what = f"{own.text!r}{expected} ({fact or own.reason})" if own.excerpt else fact
+        print(diagnostics.one_line(f"{own.location}: {own.kind}: {what}"))
+        if own.kind in ("stale", "doubtful") and sys.stdout.isatty():
+            level = "error" if own.kind == "stale" else "warning"
+            print(*diagnostics.details(own, level, sys.stdout), sep="\n")
+    _report_counts(Counter(_kinds(record)))

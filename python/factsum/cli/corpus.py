@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from factsum.documents import reading as documents
+from factsum.documents.opening import SUFFIXES
 from factsum.errors import InputError
-from factsum.io.files import PathLike, display_name, format_suffix, read_text
+from factsum.io.files import format_suffix
 from factsum.jobs.output import digest, digest_of
 from factsum.jobs.records import Reader, is_corpus
 from factsum.jobs.runner import Plan
@@ -25,11 +25,16 @@ Output = Annotated[
 Resume = Annotated[bool, _option("--resume", text="Go on with a stopped job.")]
 Workers = Annotated[int, _option(min=1, max=1024, text="Local processes.")]
 Scheduler = Annotated[str | None, _option(text="Run on the Dask cluster at this address.")]
-TextField = Annotated[str, _option(text="The field or column that holds the text.")]
-IdField = Annotated[
-    str, _option(text="The one that holds the id; without it, records are numbered.")
-]
-FactsField = Annotated[str, _option(text="Without --facts, the one that holds a record's facts.")]
+_TEXT = "The field or column that holds the text."
+_ID = "The one that holds the id; without it, records are numbered."
+_FACTS = "Without --facts, the one that holds a record's facts."
+TextField = Annotated[str, _option(text=_TEXT)]
+IdField = Annotated[str, _option(text=_ID)]
+FactsField = Annotated[str, _option(text=_FACTS)]
+# None leaves the choice to the configuration.
+AnyTextField = Annotated[str | None, _option(text=_TEXT, show_default="text")]
+AnyIdField = Annotated[str | None, _option(text=_ID, show_default="id")]
+AnyFactsField = Annotated[str | None, _option(text=_FACTS, show_default="facts")]
 
 Html = Annotated[Path | None, typer.Option(help="Also write a page that shows the result.")]
 
@@ -44,7 +49,7 @@ def plan_of(
 ) -> Plan | None:
     """None if `file` is one text, whose result goes to standard output."""
     if output is not None:
-        if not is_corpus(file) and format_suffix(file) in documents.SUFFIXES:
+        if not is_corpus(file) and format_suffix(file) in SUFFIXES:
             raise InputError(f"{file}: -o is for a corpus; redirect the output of one text with >")
         return Plan(output, resume, overwrite, workers, scheduler)
     if resume or workers > 1 or scheduler:
@@ -61,12 +66,6 @@ def refuse_for_corpus(**flags: object) -> None:
     for name, given in flags.items():
         if given:
             raise InputError(f"--{name.replace('_', '-')} is for one text, not for a corpus job")
-
-
-def read_draft(path: PathLike, encoding: str | None) -> str:
-    if format_suffix(path) in documents.BINARY:
-        raise InputError(f"{display_name(path)}: only plain text, Markdown and HTML can be edited")
-    return read_text(path, encoding)
 
 
 def job_settings(job: object, reader: Reader, *inputs: str) -> dict[str, Any]:

@@ -1,28 +1,32 @@
 """`factsum edit`."""
 
+import warnings
 from typing import Annotated
 
 import typer
 
 from factsum.checking.reports import revision_record
-from factsum.cli import corpus, fact_files, job_kinds
+from factsum.cli import corpus, fact_files, job_kinds, settings, writing
 from factsum.cli.options import (
     Device,
     Encoding,
+    Format,
     Json,
     Model,
+    NoTrack,
     Overwrite,
     ReaderName,
     Threads,
     print_json,
 )
 from factsum.cli.output import pages, terminal
-from factsum.editing.editor import Editor
+from factsum.cli.tasks import Records, files_of, read_draft, require_writable
+from factsum.editing.editor import Editor, revise
 from factsum.editing.reviser import Options
-from factsum.errors import InputError
-from factsum.io.files import check_outputs, display_name, rewrite_text
+from factsum.errors import FactsumWarning, InputError
+from factsum.io.files import check_outputs, display_name, format_suffix
 from factsum.io.progress import report
-from factsum.jobs.records import Reader
+from factsum.jobs.records import TABLES
 from factsum.jobs.runner import run_job
 
 
@@ -45,9 +49,11 @@ def edit(
     as_json: Json = False,
     html: corpus.Html = None,
     in_place: Annotated[bool, typer.Option("--in-place", help="Replace the draft's file.")] = False,
+    no_track: NoTrack = False,
     overwrite: Overwrite = False,
     model: Model = "small",
-    reader_name: ReaderName = "small",
+    reader: ReaderName = "small",
+    format: Format = None,
     encoding: Encoding = None,
     threads: Threads = None,
     device: Device = "cpu",
@@ -60,22 +66,24 @@ def edit(
     facts_field: corpus.FactsField = "facts",
 ) -> None:
     """Print a draft, revised to agree with a table of facts."""
-    options = Options(not no_add, not no_remove, not no_update)
-    files = fact_files.FactFiles.of(facts, columns, subject, period, decimal, encoding)
-    if plan := corpus.plan_of(file, output, resume, overwrite, workers, scheduler):
+    own = settings.Settings(**settings.given(locals()))
+    options, files = Options(not no_add, not no_remove, not no_update), files_of(own)
+    to_word = output is not None and format_suffix(output) == format_suffix(file) == ".docx"
+    job_output = None if to_word else output
+    if plan := corpus.plan_of(file, job_output, resume, overwrite, workers, scheduler):
         corpus.refuse_for_corpus(diff=diff, html=html, in_place=in_place)
         plan.check([file, *files.paths])
-        reader = Reader(text_field, id_field, encoding, corpus.read_draft)
-        source, settings = fact_files.fact_source(file, files, reader, match_subjects, facts_field)
-        job = job_kinds.Edit(model, options, device, plan.threads(threads), reader_name)
-        settings |= corpus.job_settings(job, reader, file) | corpus.model_settings(model, "editor")
-        settings |= corpus.model_settings(reader_name, "reader")
+        if format_suffix(plan.output) in TABLES:
+            message = f"{output}: will hold JSONL; `factsum fix` writes a table back as a table"
+            warnings.warn(message, FactsumWarning, stacklevel=1)
+        records = Records(file, own, to_change=True)
+        job = job_kinds.Edit(model, options, device, plan.threads(threads), reader)
         counts = run_job(
             job,
-            reader.records(file),
-            source,
+            records.reader.records(file),
+            records.task,
             plan,
-            settings,
+            records.decisive(job) | corpus.model_settings(model, "editor"),
             id_field=id_field,
             tally=lambda fields: (change["op"] for change in fields["edits"]),
         )
@@ -87,20 +95,23 @@ def edit(
         raise InputError("--diff and --json are two forms of output; give only one")
     if in_place and file == "-":
         raise InputError("--in-place needs a file, not standard input")
-    check_outputs([html], [file, *files.paths], overwrite)
+    if in_place and output:
+        raise InputError("--in-place and -o both say where to write; give only one")
+    check_outputs([html, output], [file, *files.paths], overwrite)
     table = files.table(file)
-    draft = corpus.read_draft(file, encoding)
-    table = fact_files.facts_for(draft, table, match_subjects)
-    editor = Editor.load(model, device=device, threads=threads, reader=reader_name)
-    (revision,) = editor.edit_batch([draft], [table], **vars(options))
+    draft = require_writable(read_draft(file, encoding, format))
+    table = fact_files.facts_for(draft.view, table, match_subjects)
+    editor = Editor.load(model, device=device, threads=threads, reader=reader)
+    mended = revise(editor, draft, table, options)
+    revision = mended.revision()
     if html is not None:
-        pages.write_edit_page(html, display_name(file), draft, revision, table)
-    if in_place and revision.edits:
-        rewrite_text(file, draft, revision.text, encoding)
+        pages.write_edit_page(html, display_name(file), draft.view, mended.as_viewed(), table)
+    if in_place or output:
+        writing.write_document(mended, output, track=not no_track)
     if as_json:
         print_json(revision_record(revision))
     elif diff:
-        terminal.print_diff(draft, revision)
-    elif not in_place:
+        terminal.print_diff(draft.source, revision)
+    elif not (in_place or output):
         terminal.print_text(revision.text)
-    terminal.report_revision(draft, revision)
+    terminal.report_revision(draft.source, revision)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,10 +10,13 @@ import typer
 
 from factsum.errors import FactsumWarning, InputError
 from factsum.facts.files import Source, read_sources
+from factsum.facts.merging import merged
 from factsum.facts.shape import Shape
 from factsum.facts.table import Facts, facts_for_one_text
+from factsum.io.files import display_name
+from factsum.jobs.groups import GroupedSource
 from factsum.jobs.output import digest
-from factsum.jobs.records import Reader
+from factsum.jobs.records import Reader, is_corpus
 from factsum.jobs.sources import FactSource
 
 
@@ -46,6 +50,9 @@ DecimalMark = Annotated[
     Literal["point", "comma"] | None,
     option(text="The decimal mark in CSV and TSV.", show_default="found for each column"),
 ]
+GroupBy = Annotated[
+    str | None, option(text="Rows with the same value in this column are variants of one subject.")
+]
 MatchSubjects = Annotated[
     bool,
     option("--match-subjects", text="Use only the facts of the subjects that the text names."),
@@ -59,12 +66,15 @@ class FactFiles:
     sources: tuple[Source, ...]
     shape: Shape
     encoding: str | None = None
+    group_by: str | None = None
+    aliases: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    as_records: tuple[Reader, str] | None = None  # if they are a corpus, with its field of facts
 
     @classmethod
     def of(
         cls,
-        facts: list[str] | None,
-        columns: list[str] | None = None,
+        facts: Sequence[str] | None,
+        columns: Sequence[str] | None = None,
         subject: str | None = None,
         period: str | None = None,
         decimal: str | None = None,
@@ -82,7 +92,28 @@ class FactFiles:
             raise InputError("give the table of facts with --facts FILE")
         if text_file == "-" and "-" in self.paths:
             raise InputError("the text and the facts cannot both come from standard input")
-        return read_sources(self.sources, self.shape, self.encoding)
+        table = self.read(self.sources, self.shape)
+        return Facts(table, aliases=dict(self.aliases)) if self.aliases else table
+
+    def read(self, sources: Sequence[Source], shape: Shape, *, earlier: bool = False) -> Facts:
+        if not (self.group_by or self.as_records):
+            return read_sources(sources, shape, self.encoding, earlier=earlier)
+        return merged([self._of_rows(source, shape) for source in sources])
+
+    def _of_rows(self, source: Source, shape: Shape) -> Facts:
+        if source.part or not is_corpus(source.path):
+            raise InputError(f"{source.name}: expected a whole table, with a row for each record")
+        reader, field = self.as_records or (Reader("", "", self.encoding), "facts")
+        headed = (
+            reader
+            if self.as_records
+            else Reader(self.group_by or "", "", self.encoding, decimal=shape.decimal)
+        )
+        records = [*headed.records(source.path)]
+        rows = GroupedSource(reader, None, False, field, shape, group_by=self.group_by)
+        rows.learn_groups(records)
+        rows.learn_columns(iter(records))
+        return rows.all_facts(records)
 
 
 def facts_for(text: str, table: Facts, match_subjects: bool) -> Facts:
@@ -96,10 +127,15 @@ def fact_source(
     table = files.table(file) if files.sources else None
     if table is not None and not match_subjects:
         facts_for_one_text(table)
-    source = FactSource(reader, table, match_subjects, field, files.shape)
+    source = GroupedSource(reader, table, match_subjects, field, files.shape, None, files.group_by)
+    if table is None and files.group_by and not Path(file).is_file():
+        raise InputError(
+            f"{display_name(file)}: --group-by reads a table twice, so it needs a file"
+        )
     if table is None and Path(file).is_file():
         with warnings.catch_warnings():  # the job reads these records again, and warns then
             warnings.simplefilter("ignore", FactsumWarning)
+            source.learn_groups(reader.records(file) if files.group_by else ())
             source.learn_columns(reader.records(file))
     tables = " ".join(f"{digest(source.path)}{source.part}" for source in files.sources)
     shaping = {name: value for name, value in vars(files.shape).items() if value}

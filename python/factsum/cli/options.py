@@ -10,9 +10,28 @@ from factsum.errors import InputError
 from factsum.summarization.presets import PRESETS, Preset
 
 Model = Annotated[str, typer.Option(help="A bundled name, a model folder or a Hugging Face id.")]
-ReaderName = Annotated[
-    str,
-    typer.Option("--reader", help="What finds stale values: small, fast, or a reader's folder."),
+_READER = "What finds stale values: small, fast, or a reader's folder."
+ReaderName = Annotated[str, typer.Option("--reader", help=_READER)]
+AnyReader = Annotated[  # None leaves the choice to the configuration
+    str | None,
+    typer.Option("--reader", help=_READER, show_default="small"),
+]
+Paths = Annotated[
+    list[str] | None,
+    typer.Argument(
+        help="Documents, folders, tables of texts, or - for standard input.",
+        show_default="what the configuration includes",
+    ),
+]
+OutputFormat = Annotated[
+    Literal["text", "json", "github", "sarif"] | None,
+    typer.Option(help="How problems are printed.", show_default="text"),
+]
+Isolated = Annotated[
+    bool, typer.Option("--isolated", help="Ignore factsum.toml and pyproject.toml's settings.")
+]
+NoTrack = Annotated[
+    bool, typer.Option("--no-track", help="In DOCX, write plain changes, not tracked ones.")
 ]
 Threads = Annotated[
     int | None, typer.Option(min=1, help="Threads to use.", show_default="all cores")
@@ -61,6 +80,12 @@ def preset_of(name: str, ext: int | None, sel: str | None) -> Preset:
 
 def interval(estimate: dict[str, float], sign: str = "") -> str:
     return "{mean:{0}7.2f}  [{low:{0}.2f}, {high:{0}.2f}]".format(sign, **estimate)
+
+
+def output_form(output_format: str | None, as_json: bool) -> str:
+    if as_json and output_format not in (None, "json"):
+        raise InputError("--json and --output-format are two forms of output; give only one")
+    return output_format or ("json" if as_json else "text")
 
 
 def print_json(result: object) -> None:

@@ -4,12 +4,13 @@ import dataclasses
 import subprocess
 import tempfile
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 from factsum.cli.fact_files import FactFiles, option
 from factsum.errors import FactsumWarning, InputError
-from factsum.facts.files import Source, read_sources
+from factsum.facts.files import Source
 from factsum.facts.merging import keyed_like
 from factsum.facts.table import Facts
 
@@ -28,7 +29,7 @@ PreviousPeriod = Annotated[
 def previous_table(
     files: FactFiles,
     present: Facts,
-    previous: list[str] | None = None,
+    previous: Sequence[str] | None = None,
     since: str | None = None,
     previous_period: str | None = None,
 ) -> Facts | None:
@@ -51,7 +52,7 @@ def previous_table(
             sources = (
                 [*files.sources] if since is None else _at_revision(files, since, Path(folder))
             )
-        earlier = keyed_like(read_sources(sources, shape, files.encoding, earlier=True), present)
+        earlier = keyed_like(files.read(sources, shape, earlier=True), present)
     if present and {fact[:2] for fact in earlier}.isdisjoint(fact[:2] for fact in present):
         names = ", ".join(source.name for source in sources)
         raise InputError(

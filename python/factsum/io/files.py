@@ -164,17 +164,6 @@ def read_text(path: PathLike, encoding: str | None = None, *, utf8_first: bool =
     return decoded(read_bytes(path), display_name(path), encoding, utf8_first=utf8_first).text
 
 
-def rewrite_text(path: PathLike, old: str, new: str, encoding: str | None) -> None:
-    """Replace a file whose text is `old`, keeping its encoding and its byte-order mark."""
-    name = display_name(path)
-    found = to_text(read_bytes(path), name, [encoding] if encoding else USUAL_CODECS)
-    if found.text != old:
-        raise InputError(f"{name}: was changed while it was being edited; it is left as it is")
-    content = found.encode(new, name)
-    with writing(path) as file:
-        file.write(content)
-
-
 def read_bytes(path: PathLike) -> bytes:
     with reading(path) as file:
         blocks, size = [], 0

@@ -40,12 +40,22 @@ def digest_of(files: Iterable[Path], root: Path) -> str:
     return total.hexdigest()[:24]
 
 
+def _journal(path: Path) -> Path:
+    return path.with_name(f".{path.name}.job")
+
+
+def discard(path: Path) -> None:
+    """An output that has served its purpose, and its journal."""
+    for file in (path, _journal(path)):
+        file.unlink(missing_ok=True)
+
+
 class Output:
     """Chunks are appended whole, each as its own member if the file is compressed. The journal is
     replaced after each, so it never names bytes that are not on the disk."""
 
     def __init__(self, path: Path, settings: dict[str, Any], resume: bool) -> None:
-        self._path, self._journal = path, path.with_name(f".{path.name}.job")
+        self._path, self._journal = path, _journal(path)
         self._settings = json.loads(json.dumps(settings))
         self.counts = Counter[str]()
         self._size = self._checksum = 0

@@ -35,17 +35,20 @@ class Plan:
 
     def check(self, inputs: Sequence[str | None], also: Path | None = None) -> None:
         """Refuse, before any slow work, what would lose or mix results."""
-        if self.resume and self.overwrite:
-            raise InputError("--resume keeps the output and --overwrite replaces it; give only one")
-        if self.resume and any(path == "-" or (path and Path(path).is_fifo()) for path in inputs):
-            raise InputError("--resume must read its input again, so it cannot take a pipe")
         if self.output.is_dir():
             raise InputError(f"{self.output}: is a folder; name a JSONL file")
         for folder in (Path(path) for path in inputs if path and path != "-"):
             for output in filter(None, (self.output, also)):
                 if folder.is_dir() and would_read(folder, output):
                     raise InputError(f"{output}: is also an input, in {folder}; choose a new name")
-        check_outputs([self.output, also], inputs, self.overwrite or self.resume)
+        self.check_all([self.output, also], inputs)
+
+    def check_all(self, outputs: Sequence[Path | None], inputs: Sequence[str | None]) -> None:
+        if self.resume and self.overwrite:
+            raise InputError("--resume keeps the output and --overwrite replaces it; give only one")
+        if self.resume and any(path == "-" or (path and Path(path).is_fifo()) for path in inputs):
+            raise InputError("--resume must read its input again, so it cannot take a pipe")
+        check_outputs(outputs, inputs, self.overwrite or self.resume)
 
     def threads(self, given: int | None) -> int | None:
         """For each worker: local ones share the cores."""
@@ -61,16 +64,18 @@ def run_job(
     *,
     id_field: str = "id",
     tally: Callable[[dict[str, Any]], Iterable[str]] = lambda fields: (),
+    name: str | None = None,
 ) -> Counter[str]:
     """Write the output, and count its "records", the "failed" ones, and whatever `tally` names.
 
     `prepare` makes a record's payload, here in the driver. `settings` are all that decides the
-    results; those whose name starts with "the" are digests.
+    results; those whose name starts with "the" are digests. If the output is only a step, `name`
+    stands for the job in messages.
     """
     output = Output(plan.output, settings | {"factsum": factsum.__version__}, plan.resume)
     done = output.counts["records"]
     if done:
-        report(f"{plan.output}: going on after {done:,} records")
+        report(f"{name or plan.output}: going on after {done:,} records")
     readable = UntilFault(records)
     numbered = track(itertools.islice(enumerate(readable, 1), done, None), "Records", None, done)
     chunks, shown = _chunks(numbered, prepare, id_field), time.monotonic()
@@ -90,13 +95,16 @@ def run_job(
             shown = time.monotonic()
     if readable.fault:
         kept = output.counts["records"]
-        note = f"; the {kept:,} records before that are in {plan.output}" if kept else ""
+        note = (
+            f"; the {kept:,} records before that are in {plan.output}" if kept and not name else ""
+        )
         raise InputError(f"{readable.fault}{note}")
     if not wrote and not done:
         output.append([], Counter())
     total, failed = output.counts["records"], output.counts["failed"]
     failures = f'; {failed:,} could not be done, and have an "error" field' if failed else ""
-    report(f"{total:,} records written to {plan.output}{failures}")
+    if name is None:
+        report(f"{total:,} records written to {plan.output}{failures}")
     return output.counts
 
 

@@ -1,10 +1,12 @@
 """Self-contained HTML pages. They have no script, and all of a user's text is escaped."""
 
 import html
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from factsum.checking.results import Edit, Revision
+from factsum.cli.problems import Problem, Run
 from factsum.facts.table import Fact
 from factsum.io.files import writing
 from factsum.io.progress import printable
@@ -29,7 +31,12 @@ ol, ul { list-style: none; margin: 0; padding: 0 }
 li { border-left: 3px solid var(--line); background: var(--soft); margin-bottom: .5rem;
   padding: .4rem .75rem; overflow-wrap: anywhere }
 li.add, li.update { border-color: var(--new) }
-li.remove { border-color: var(--old) }
+li.note { border-color: var(--new) }
+li.warning { border-color: #f5a623 }
+li.error, li.remove { border-color: var(--old) }
+h3 { font-size: 1rem; margin: 1.5rem 0 .5rem; overflow-wrap: anywhere }
+li .text { font-size: 1rem; line-height: 1.5 }
+a { color: inherit }
 li:target { outline: 2px solid #0090ff }
 small { display: block; opacity: .75 }
 table { border-collapse: collapse; width: 100%; font-size: .9rem }
@@ -111,6 +118,35 @@ def write_edit_page(
     )
     aside = f"{_account(revision)}<h2>Facts</h2><table>{rows}</table>"
     _write(path, f"Edits to {name}", f"<h2>Text</h2>{_revised(draft, revision)}", aside)
+
+
+def _problem(problem: Problem, level: str) -> str:
+    place = problem.place or (f"line {problem.line}" if problem.line else "")
+    place += "" if problem.id is None else f" ({problem.id})"
+    shown = _text(problem.headline)
+    if problem.excerpt:
+        before, value, after = map(_text, problem.excerpt)
+        new = f"<ins>{_text(problem.expected)}</ins>" if problem.expected else ""
+        shown = before + (f"<del>{value}</del>{new}" if new else f"<mark>{value}</mark>") + after
+    notes = "".join(f"<small>{_text(note)}</small>" for note in problem.notes)
+    return (
+        f'<li class="{level}"><b>{problem.kind.title()}</b> {_text(place)}'
+        f'<div class="text" dir="auto">{shown}</div>{notes}</li>'
+    )
+
+
+def write_run_page(path: Path, title: str, summary: str, run: Run) -> None:
+    files: dict[str, list[Problem]] = {}
+    for problem in run.problems:
+        files.setdefault(problem.path, []).append(problem)
+    main, rows = [], []
+    for n, (name, own) in enumerate(files.items()):
+        items = "".join(_problem(problem, run.level(problem)) for problem in own)
+        main.append(f'<h3 id="file-{n}">{_text(name)}</h3><ul>{items}</ul>')
+        counts = ", ".join(f"{count:,} {k}" for k, count in Counter(p.kind for p in own).items())
+        rows.append(f'<tr><td><a href="#file-{n}">{_text(name)}</a></td><td>{counts}</td></tr>')
+    aside = f"<h2>Files</h2><table>{''.join(rows)}</table>" if rows else ""
+    _write(path, f"{title}: {summary}", "".join(main) or "<p>Nothing to report.</p>", aside)
 
 
 def write_summary_page(

@@ -77,6 +77,8 @@ def report_revision(draft: str, revision: Revision, removal_hint: bool = True) -
     for finding in revision.unresolved:
         if finding.start is None:
             what = " | ".join(finding.fact or ())
+        elif finding.place:
+            what = f"{finding.text!r} ({finding.place})"
         else:
             what = f"{finding.text!r} on line {places.position(finding.start)[0]}"
         lines.append(f"  {finding.kind}: {what}: {finding.reason}")
@@ -84,18 +86,4 @@ def report_revision(draft: str, revision: Revision, removal_hint: bool = True) -
         lines.append(
             "Values that no fact holds were removed. If the table is partial, pass --no-remove."
         )
-    print(printable("\n".join(lines)), file=sys.stderr)
-
-
-def report_fixes(name: str, draft: str, revision: Revision, *, written: bool) -> None:
-    places, lines = Lines(draft), []
-    for finding in revision.unresolved:
-        line, column = places.position(finding.start or 0)
-        expected = f" may be {finding.expected!r}" if finding.expected else ""
-        lines.append(
-            f"{name}:{line}:{column}: {finding.kind}: {finding.text!r}{expected}: {finding.reason}"
-        )
-    done = "fixed" if written else "to fix"
-    hint = "; --unsafe applies them" if any(f.expected for f in revision.unresolved) else ""
-    lines.append(f"{len(revision.edits):,} {done}, {len(revision.unresolved):,} to look at{hint}")
     print(printable("\n".join(lines)), file=sys.stderr)
