@@ -123,6 +123,23 @@ def test_the_decimal_mark_can_be_given(here, decimal, read):
     assert fields(here / "a.csv", "text;kg\nA;1.450\n", decimal=decimal)[0]["kg"] == read
 
 
+@pytest.mark.parametrize(
+    ("arguments", "code", "warns"),
+    [
+        ("check --fail-on missing", 0, True),
+        ("check --fail-on missing --decimal comma", 0, False),
+        ("check --fail-on missing --decimal point", 1, False),
+        ("check --facts f.csv", 0, False),
+        ("summarize", 0, False),
+    ],
+)
+def test_an_unclear_number_matters_only_as_a_fact(run, here, arguments, code, warns):
+    (here / "a.csv").write_text("name;employees;text\nZed;1.450;Zed has 1,450 employees.\n")
+    (here / "f.csv").write_text("name,employees\nZed,1450\n")
+    outcome = run(*arguments.split(), "a.csv", "-o", "out.jsonl")
+    assert (outcome.code, "pass --decimal" in outcome.err) == (code, warns)
+
+
 class Panic(BaseException):
     """As a Rust library raises it."""
 

@@ -64,7 +64,7 @@ def label(
         raise InputError("--index and --extractor are two ways to prune; give only one")
     plan, reader = (
         Plan(output, resume, overwrite, workers, scheduler),
-        Reader(text_field, id_field, encoding),
+        Reader(text_field, id_field, encoding, decimal="point"),
     )
     plan.check([*corpora, index], index_output)
     pool_field = "sent_id" if index else "ext_idx" if extractor == "stored" else None

@@ -99,7 +99,7 @@ def summarize(
         corpus.refuse_for_corpus(html=html)
         plan.check([file, *files.paths])
         reader = Reader(
-            text_field, id_field, encoding, functools.partial(read_prose, format=format)
+            text_field, id_field, encoding, functools.partial(read_prose, format=format), "point"
         )
         source, settings = (
             fact_files.fact_source(file, files, reader, match_subjects, "") if facts else (None, {})

@@ -108,8 +108,9 @@ class Records:
 
     def __init__(self, file: str, settings: Settings, *, to_change: bool = False) -> None:
         self.file, self._settings, self._to_change = file, settings, to_change
+        decimal = "point" if settings.facts else settings.decimal  # its numbers are then no facts
         self.reader = Reader(
-            settings.text_field, settings.id_field, settings.encoding, self._read, settings.decimal
+            settings.text_field, settings.id_field, settings.encoding, self._read, decimal
         )
         files = files_of(settings)
         self._source, self._decisive = fact_source(
