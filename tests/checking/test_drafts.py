@@ -73,8 +73,9 @@ def test_an_addition_after_the_last_block_lands_in_prose(format, source, expecte
     assert revision.text == expected.replace("NEW", "Zed has 14 rooms.")
 
 
-def test_an_addition_with_nowhere_to_go_is_reported():
-    revision = factsum.edit("```\nx\n", ROOMS, format="markdown", **FAST)
+@pytest.mark.parametrize("source", ["```\nx\n", "<!-- factsum: off -->\n\nIt is.\n"])
+def test_an_addition_with_nowhere_to_go_is_reported(source):
+    revision = factsum.edit(source, ROOMS, format="markdown", **FAST)
     assert (revision.edits, [f.kind for f in revision.unresolved]) == ([], ["missing"])
 
 

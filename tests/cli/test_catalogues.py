@@ -6,8 +6,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from openpyxl.cell.rich_text import CellRichText, TextBlock
-from openpyxl.cell.text import InlineFont
+import xlsxwriter
 
 from factsum.cli import job_kinds
 from factsum.errors import DeviceError
@@ -53,16 +52,17 @@ def test_a_cell_that_gains_a_delimiter_is_quoted(fast, project):
 
 
 def test_a_workbook_keeps_its_other_parts_and_its_runs(fast, project):
-    book, bold = openpyxl.Workbook(), InlineFont(b=True)
-    book.active.append(["name", "text", "rooms"])
-    book.active.append(["Zed", "Zed has 12 rooms.", 14])
-    book.active.append(["Zed", "Zed has 12 rooms.", 12])
-    book.active.append(["Yan", CellRichText(" Yan has ", TextBlock(bold, "12"), " rooms."), 15])
-    book.save("a.xlsx")
+    with xlsxwriter.Workbook("a.xlsx") as book:  # which shares equal strings, as Excel does
+        sheet, text = book.add_worksheet(), "Zed has 12 rooms."
+        rows = [["name", "text", "rooms"], ["Zed", text, 14], ["Zed", text, 12], ["Yan", "", 15]]
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+        sheet.write_rich_string("B4", " Yan has ", book.add_format({"bold": 1}), "12", " rooms.")
+        book.add_worksheet("Notes").write_formula("A1", "=1+1", value=2)
     assert fast("fix", "a.xlsx", "-o", "b.xlsx", "--changes", "c.xlsx").code == 0
     cells = [cell.value for cell in openpyxl.load_workbook("b.xlsx", rich_text=True).active["B"]]
     assert cells[1:3] == ["Zed has 14 rooms.", "Zed has 12 rooms."]
-    assert cells[3] == [" Yan has ", TextBlock(bold, "15"), " rooms."]
+    assert ([*map(str, cells[3])], cells[3][1].font.b) == ([" Yan has ", "15", " rooms."], True)
     old, new = zipfile.ZipFile("a.xlsx"), zipfile.ZipFile("b.xlsx")
     assert [n for n in old.namelist() if old.read(n) != new.read(n)] == ["xl/worksheets/sheet1.xml"]
     assert [c.value for c in openpyxl.load_workbook("c.xlsx").active["F"]] == ["new", "14", "15"]

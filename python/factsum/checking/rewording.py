@@ -80,14 +80,15 @@ def _last_prose(draft: Draft) -> int | None:
 def _with_paragraph(mended: Mended, document: Document, last: list[Fix]) -> Mended:
     """A new last paragraph, if it reads back as one."""
     patch, format, source = mended.patch, document.format, document.source
-    if patch and format in _BODY_END and (end := _BODY_END[format].search(source)):
+    is_off = any(end == len(source) for _, end in mended.draft.ignored)
+    if patch and format in _BODY_END and not is_off and (end := _BODY_END[format].search(source)):
         at, escape = len(source[: end.start()].rstrip()), as_document("x", format).blocks[0].escape
         line = "\r\n" if "\r\n" in source else "\n"
         texts = [last[0].edit.new.lstrip(), *(fix.edit.new for fix in last[1:])]
         pieces = [*map(escape, texts)]
         pieces[0] = line * 2 * bool(at) + "<p>" * (format == "html") + pieces[0]
         pieces[-1] += "</p>" * (format == "html")
-        cut = len(patch.text) - (len(source) - at)
+        cut = at + sum(len(e.new) - len(e.old) for e in mended.revision().edits if e.end <= at)
         text = patch.text[:cut] + "".join(pieces) + patch.text[cut:]
         before, after = (as_document(own, format).blocks for own in (patch.text, text))
         found = any(_is_paragraph(block) and block.text == "".join(texts) for block in after)

@@ -128,7 +128,7 @@ def fact_source(
     if table is not None and not match_subjects:
         facts_for_one_text(table)
     source = GroupedSource(reader, table, match_subjects, field, files.shape, None, files.group_by)
-    if table is None and files.group_by and not Path(file).is_file():
+    if table is None and files.group_by and (file == "-" or Path(file).is_fifo()):
         raise InputError(
             f"{display_name(file)}: --group-by reads a table twice, so it needs a file"
         )

@@ -9,7 +9,7 @@ from typing import Any
 from factsum.checking.drafts import Draft, Mended
 from factsum.checking.reports import Lines
 from factsum.checking.results import Finding
-from factsum.facts.table import Fact
+from factsum.facts.cells import UNNAMED, Fact
 
 _AROUND = 60  # characters of a line that are shown on either side of a value
 _BREAK = re.compile(r"[\r\n]+")
@@ -64,7 +64,8 @@ class Problem:
             return [self.reason] if self.text else []
         subject, predicate, value = self.fact
         stated = f"the {predicate} of {subject} is {value}"
-        fact = stated if self.text else "the text does not state it"
+        short = f"{predicate} is {value}" if subject == UNNAMED else stated
+        fact = short if self.text else "the text does not state it"
         notes = [fact + (f" ({self.origin})" if self.origin else "")]
         return notes + [self.reason] * (self.reason not in ("", stated, fact))
 
