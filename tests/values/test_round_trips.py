@@ -44,12 +44,16 @@ def test_measures_and_money(pair, number):
     reads_back(pair[0], str(number), pair[1])
 
 
-@given(st.sampled_from(["25 °C", "−3°C", "77 °F", "+4.5 °C", "25 °C (77 °F)"]), decimals(-80, 300, 1))
+@given(
+    st.sampled_from(["25 °C", "−3°C", "77 °F", "+4.5 °C", "25 °C (77 °F)"]), decimals(-80, 300, 1)
+)
 def test_temperatures(style, number):
     reads_back(style, f"{number} °C", "temperature")
 
 
-@given(st.sampled_from(["45%", "84.3 %", "ten per cent", "25 bps", "a third"]), decimals("0.001", 1, 4))
+@given(
+    st.sampled_from(["45%", "84.3 %", "ten per cent", "25 bps", "a third"]), decimals("0.001", 1, 4)
+)
 def test_shares(style, number):
     reads_back(style, number, "share")
 
@@ -62,13 +66,19 @@ def test_dates(style, day):
     reads_back(style, day.replace(year=1904 + day.year % 30 * 4).isoformat(), "opened")
 
 
-@given(st.sampled_from(["7am", "7.30pm", "10:00 A.M.", "08:15", "5:45", "noon"]), st.times(), st.times())
+@given(
+    st.sampled_from(["7am", "7.30pm", "10:00 A.M.", "08:15", "5:45", "noon"]),
+    st.times(),
+    st.times(),
+)
 def test_times_and_hours(style, opens, closes):
     reads_back(style, f"{opens:%H:%M}", "opens")
     reads_back("9am–5.30pm", f"{opens:%H:%M}-{closes:%H:%M}", "hours")
 
 
-@given(st.sampled_from(["3.9", "v2", "18.17.0"]), st.lists(st.integers(0, 30), min_size=2, max_size=3))
+@given(
+    st.sampled_from(["3.9", "v2", "18.17.0"]), st.lists(st.integers(0, 30), min_size=2, max_size=3)
+)
 def test_versions(style, parts):
     reads_back(style, ">=" + ".".join(map(str, parts)), "requires")
 
@@ -78,12 +88,27 @@ def test_phones(style, number):
     reads_back(style, f"614-{number // 10**4}-{number % 10**4:04}", "phone")
 
 
-PIECES = [*"0123456789.,:/-–+$€%()°*\n ", " ", "00", " to ", "May", "am", "m", "e9", "half", "v", "kg", "th"]
+PIECES = [
+    *"0123456789.,:/-–+$€%()°*\n ",
+    " ",
+    "00",
+    " to ",
+    "May",
+    "am",
+    "m",
+    "e9",
+    "half",
+    "v",
+    "kg",
+    "th",
+]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=20)
 
 
 @settings(max_examples=1500)
-@given(TEXTS, TEXTS, st.sampled_from(["x", "price_cents", "version", "phone", "rev_m", "share_pct"]))
+@given(
+    TEXTS, TEXTS, st.sampled_from(["x", "price_cents", "version", "phone", "rev_m", "share_pct"])
+)
 def test_any_text_can_be_held_against_any_cell(text, value, predicate):
     cell = read_cell(value, predicate)
     for found in find_values(text):

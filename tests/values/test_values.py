@@ -168,5 +168,8 @@ def test_another_kind_of_value_is_not_compared(text, value, predicate):
 
 def test_one_date_shows_the_order_of_the_others():
     cell = read_cell("2027-08-07")
-    agree = (find_values(f"{other} and 08/07/2027")[1].compare(cell).agrees for other in ("18/06/2027", "06/18/2027"))
+    agree = (
+        find_values(f"{other} and 08/07/2027")[1].compare(cell).agrees
+        for other in ("18/06/2027", "06/18/2027")
+    )
     assert list(agree) == [False, True]

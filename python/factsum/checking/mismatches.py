@@ -109,8 +109,12 @@ def _verified(page: Page, link: Link, spelling: Spelling) -> Spelling:
     breaking = "\r\n|" if page.lines[page.line_at(mention.start)].cells else "\r\n"
     if new == mention.text or any(mark in new and mark not in mention.text for mark in breaking):
         return Spelling(None, "the fact cannot be written in its place")
-    if mention.kind == "text":
-        return spelling
+    if mention.kind == "text":  # "a V8 engine", not "a V8 engine engine"
+        head, _, noun = new.rpartition(" ")
+        repeats = head and re.match(
+            rf"(?i) {re.escape(noun)}\b", text[mention.end : mention.end + _AROUND]
+        )
+        return spelling._replace(text=head) if repeats else spelling
     before = text[max(0, mention.start - _AROUND) : mention.start]
     for value in find_values(before + new + text[mention.end : mention.end + _AROUND]):
         inside = value.start < len(before) + len(new) and len(before) < value.end

@@ -3,7 +3,7 @@
 import bisect
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from factsum.checking.changes import Changes
 from factsum.checking.claims import Table
@@ -31,8 +31,9 @@ class Updater:
         self._earlier = None if previous is None else Earlier(self.index.table, previous)
         self._margins: Margins = {}
 
-    def read(self, text: str) -> Reading:
-        return self.reader.read(text, self.index, margins=self._margins)
+    def read(self, text: str, **options: Any) -> Reading:
+        """The options are those of `Reader.read`."""
+        return self.reader.read(text, self.index, margins=self._margins, **options)
 
     def mismatches(self, reading: Reading) -> list[Mismatch]:
         """The stale and the doubtful, in the text's order."""

@@ -29,7 +29,7 @@ _DOUBTFUL = re.compile(
     r"[a-z]|min|sec|second|minute|hour|day|week|month|year|hr|wk|mo|yr|in|bar|pa|ps|ma|mp|au|bp|sf"
 )
 _COUNTED = re.compile(
-    r" ([a-z]{2,}s)(?: (?:per|an?) [a-z]+|/[a-z]+)?"
+    r" ([a-z]{2,}s)(?: (?:per|an?) [a-z ]+|/[a-z]+)?"
     r"|(?: per | an? | ?/ ?)[a-z/ ]+| (?:p\.?a\.?|pcm|pw|each)"
 )
 _ZONE = re.compile(r"|Z|[-+]\d\d:?\d\d| [A-Z]{3,4}")

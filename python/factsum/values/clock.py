@@ -64,7 +64,9 @@ class Time(Value):
         text = f"{(hour % 12 or 12) if twelve else hour:0{1 + padded}}"
         if minute or match["mark"] == ":" or match["minute"] == "00":  # "7.30pm" becomes "8pm"
             dotted = match["half"] in ("am", "pm") and not match["gap"]
-            british = dotted and not _WITH_A_COLON.search(match.string, max(0, self.start - 999), self.end + 999)
+            british = dotted and not _WITH_A_COLON.search(
+                match.string, max(0, self.start - 999), self.end + 999
+            )
             text += f"{match['mark'] or ('.' if british else ':')}{minute:02}"
         if match["seconds"]:
             text += f":{cell.second or 0:02}"

@@ -90,7 +90,11 @@ class Sum(Value):
         value = abs(total.numeral.value + (total.rise_to(cell) or 0))
         counts = divmod(Decimal(round(value)), self.ratio)
         changes = [
-            (part.start, part.end, part.respell(Cell("", amounts=(Amount(count, part.unit),))).text or "")
+            (
+                part.start,
+                part.end,
+                part.respell(Cell("", amounts=(Amount(count, part.unit),))).text or "",
+            )
             for part, count in zip((self.large, self.small), counts, strict=True)
         ]
         text = self.with_parts(*changes) if all(counts) else changes[not counts[0]][2]

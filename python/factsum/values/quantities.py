@@ -2,6 +2,7 @@
 
 import functools
 import math
+import operator
 import re
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal, localcontext
@@ -17,6 +18,8 @@ from factsum.values.versions import Version
 _ROUNDING = Decimal("0.05")  # the largest share of a value that rounding may hide
 _KINDS = {"money": "money", "share": "share", "time": "duration"}
 _TABLE_UNITS = ("ms", "s", "min", "h", "d", "B", "MB", "g", "kg", "mm", "m", "Hz", "$", "cent")
+_COST = operator.attrgetter("cost")
+_ROUNDED = 0.31  # the greatest distance that rounding can explain
 _GUESS = 0.4  # what an unstated unit costs a reading, in powers of ten of distance
 _CLEAR = 0.5  # and by how much a reading must beat the next
 _FAR = 1.2  # values further apart are likelier in different units; twice that if both are stated
@@ -79,7 +82,7 @@ class Quantity(Value):
         return Cell(self.text, self.kind, amounts, days=days)
 
     def compare(self, cell: Cell) -> Comparison | None:
-        if other := self._retyped(cell):
+        if (cell.version or cell.phone) and (other := self._retyped(cell)):
             return other.compare(cell)
         if cell.amounts:
             if self.numeral.ordinal and (cell.amounts[0].value % 1 or cell.amounts[0].value < 0):
@@ -112,7 +115,7 @@ class Quantity(Value):
 
     def _retyped(self, cell: Cell) -> Value | None:
         """Bare digits may be a version or a phone number."""
-        if (cell.version or cell.phone) and self.is_bare and self.numeral.form == "digits":
+        if self.is_bare and self.numeral.form == "digits":
             if cell.version and re.fullmatch(r"[\d.]+", self.text):
                 return Version(self.start, self.end, self.text)
             if cell.phone and self.numeral.value >= 10**6:
@@ -132,31 +135,36 @@ class Quantity(Value):
 
     def _readings(self, cell: Cell) -> list[_Reading]:
         """Each way to hold the cell against this value, the best first."""
-        readings = []
+        readings, first = [], self.meanings[0]
+        loose = self.hedge or self.between or first.numeral.form == "fraction"
         for meaning in self.meanings:
             written = self._signed(meaning)
             for rank, amount in enumerate(cell.amounts):
+                penalty = _GUESS * (rank > 0 and amount.unit is None) + 0.05 * (
+                    meaning.scale != first.scale
+                )
                 for true, relation in _conversions(amount, meaning):
                     true = abs(true) if self.falls else true
-                    exact = true == written
-                    guessed = relation == "guessed"
-                    near = exact or self._holds(meaning, true, cell, bounds=not guessed)
-                    agrees = near and relation != "clashing"
-                    distance = _distance(written, true)
-                    cost = distance + _GUESS * (guessed + (rank > 0 and amount.unit is None))
-                    cost += 0.05 * (meaning.scale != self.meanings[0].scale)
+                    guessed, distance = relation == "guessed", _distance(written, true)
+                    cost = distance + penalty + _GUESS * guessed
                     if relation == "converted":  # a gigabyte is of the size that comes out even
-                        cost += 0.05 + 0.1 * (len(true.as_tuple().digits) > 4)
-                    comparison = Comparison(agrees, agrees and not exact, distance, relation)
-                    readings.append(_Reading(cost, true, meaning, comparison))
+                        cost += 0.05 + 0.1 * (len(str(true)) > 5)
+                    agrees = (loose or distance < _ROUNDED) and relation != "clashing"
+                    agrees = agrees and self._holds(meaning, true, cell, bounds=not guessed)
+                    comparison = Comparison(agrees, agrees and true != written, distance, relation)
+                    # A bound is true of almost anything, so only a near one chooses its reading.
+                    readings.append(
+                        _Reading(cost - 9 * (agrees and cost < 0.9), true, meaning, comparison)
+                    )
         if len(readings) > 1:
-            # A bound is true of almost anything, so it does not get to choose its reading.
-            readings.sort(key=lambda r: r.cost - 9 * (r.comparison.agrees and r.cost < 0.9))
+            readings.sort(key=_COST)
         return readings
 
     def _holds(self, meaning: Meaning, true: Decimal, cell: Cell, bounds: bool) -> bool:
         written, numeral = self._signed(meaning), meaning.numeral
         error, half = abs(true - written), Decimal(5).scaleb(-numeral.places - 1)
+        if not error:
+            return True
         if numeral.form == "fraction" and meaning.unit == units.WHOLE:
             if error <= Decimal("0.02"):
                 return True

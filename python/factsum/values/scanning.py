@@ -24,8 +24,9 @@ _READERS = {
 }
 _START = re.compile(
     rf"""(?P<address>(?:https?://|www\.)[^\s<>)\]]+|(?<=\]\()[^\s)]+)
-    |(?<![^\W_])(?:(?<![^\s(\[*_`|:=~"“])[-−–+])?(?:(?i:{CURRENCY})\s?[*_]{{0,2}}[-−]?)?(?:(?<![\w.])\.)?(?P<digit>[0-9])
-    |\((?=[0-9]{{2,5}}\)[ ]?[0-9])|(?<!\w)(?P<v>[vV])(?=[0-9])|(?P<word>[^\W\d_]+)""",
+    |(?<![^\W_])(?:(?<![^\s(\[*_`|:=~"“])[-−–+])?(?:(?i:{CURRENCY})\s?[*_]{{0,2}}[-−]?)?
+     (?:(?<![\w.])\.)?(?P<digit>[0-9])
+    |\((?=[0-9]{{2,5}}\)[ ]?[0-9])|(?<!\w)[vV](?=[0-9])|(?P<word>[^\W\d_]+)""",
     re.VERBOSE,
 )
 _IN_A_CODE = re.compile(r"(?:[A-Za-z0-9][-_/#]|[0-9][.,:]|[A-Za-z]\.)$")  # "HD-4160", "H.264"
@@ -67,7 +68,8 @@ def find_values(text: str) -> list[Value]:
 
 
 def _in_address(text: str, start: int, end: int) -> Value | None:
-    return read_version(text[:end], start) or read_quantity(text[:end], start)
+    value = read_version(text, start) or read_quantity(text, start)
+    return value if value and value.end == end else None
 
 
 def _by_digits(text: str, at: int) -> Value | None:

@@ -167,8 +167,9 @@ class Pairing:
                 passage.add(value, {at: found for at, found in compared if found})
             for term in find_terms(self.page, self.page.lines[number]) if worded else ():
                 found = dict.fromkeys(worded if term.is_name or term.opens else termed, UNLIKE)
-                for word in term.words:
-                    for at in alike.get(word.key[:2]) or alike.get(word.key[0]) or ():
+                keys = [word.key for word in term.words]
+                for key in (*keys, "".join(keys)) if keys else ():
+                    for at in alike.get(key[:2]) or alike.get(key[0]) or ():
                         if found.get(at, UNLIKE) is UNLIKE:
                             comparison = term.compare(worded[at])
                             if comparison.agrees or at in found:

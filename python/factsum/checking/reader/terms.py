@@ -50,7 +50,8 @@ class Term:
         if not (own and entity.words):
             return Comparison(False, distance=1.0)
         known = sum(any(is_variant(word, true) for true in entity.words) for word in own)
-        whole = entity.telling and entity.telling <= {word.root for word in own}
+        longer = len(own) == len(self.words) and "," not in self.text  # and not a list or a chain
+        whole = longer and entity.telling and entity.telling <= {word.root for word in own}
         if known == len(own) or whole or self._is_abbreviated_as(entity.surface):
             return Comparison(True, True)
         return Comparison(False, distance=1 - known / len(own))
@@ -133,6 +134,11 @@ def find_terms(page: Page, line: Line) -> Iterator[Term]:
 
 def _is_code(chunk: str) -> bool:
     return not chunk.replace(".", "").isdigit()
+
+
+def term_at(page: Page, start: int, end: int) -> Term:
+    before = page.text[page.lines[page.line_at(start)].start : start]
+    return _term(page, start, end, not re.search(r"\w", before), not page.text[start:end].islower())
 
 
 def _term(page: Page, start: int, end: int, opens: bool, is_name: bool) -> Term:

@@ -51,7 +51,9 @@ class Marked:
             if mark.start < mention.end and mention.start < mark.end:
                 marked = self.text[mark.start : mark.end]
                 whole = mention.kind != "text" or mention.text in (marked, _EDGES.sub("", marked))
-                if self.facts[mark.fact] == claim.fact and (agrees or (mark.right and whole)):
+                inside = mark.start <= mention.start and mention.end <= mark.end
+                right = whole if mark.right else agrees and (whole or inside)
+                if right and self.facts[mark.fact] == claim.fact:
                     return True
         return False
 

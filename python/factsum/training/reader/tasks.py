@@ -1,5 +1,6 @@
 """The two stages of a reader's training: the proposer, and then the encoder on its proposals."""
 
+import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,10 +10,10 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from factsum.checking.reader.cascade import ARCHITECTURE, Calibration, Reader, proposals
+from factsum.checking.reader.cascade import ARCHITECTURE, PROPOSED, Calibration, Reader, proposals
 from factsum.checking.reader.features import Features, describe
 from factsum.checking.reader.pairs import Pairing
-from factsum.checking.reader.questions import Question, Questioner
+from factsum.checking.reader.questions import Pair, Question, Questioner
 from factsum.checking.reader.vectors import Floats, Vectors, open_tokenizer
 from factsum.facts.cells import Fact
 from factsum.models.encoder import quantised
@@ -26,7 +27,7 @@ from factsum.training.reader.variants import Variants
 _DECAY = (
     2e-3  # on the weights over word vectors, which would otherwise learn the documents by heart
 )
-_AGREEING_SHARE = 0.3  # of the questions with no differing pair; the rest teach too little
+_FAINT = -7.0  # the least logit of a pair that the encoder may be taught on
 _TRUST = 0.5  # in the proposer's logit; at 1 the encoder learns to lean on it, and reads less
 
 
@@ -61,6 +62,14 @@ def _labels(document: Marked, pairing: Pairing) -> list[Floats]:
         )
         for passage in pairing.passages
     ]
+
+
+def _share_asked(answers: list[tuple[Pair, bool]], length: int) -> float:
+    """How often a question is put. Easy ones teach little, and faint ones are far too many."""
+    if all(pair.agrees and right for pair, right in answers):
+        return 0.25
+    best = max(math.inf if right else pair.logit for pair, right in answers)
+    return 1.0 if best > PROPOSED + 1 else 0.6 if best > PROPOSED else min(0.3, 20 / length)
 
 
 def _nothing(network: torch.nn.Module) -> torch.Tensor:
@@ -131,11 +140,10 @@ class RereaderTask(_Task):
             features = describe(pairing := validation.pairing_of(document), self._reader.vectors)
             # The member that never saw this document errs on it as the proposer will on new ones.
             logits = [self._reader.proposer.logits(own)[number % MEMBERS] for own in features]
-            pairs = proposals(pairing, features, logits)
+            pairs = proposals(pairing, features, logits, _FAINT)
             for question in Questioner(pairing, self._reader.tokenizer, self._longest).ask(pairs):
                 own = [(pairs[at], document.states(*pairs[at][:3])) for at in question.pairs]
-                plain = all(pair.agrees and right for pair, right in own)
-                if not plain or chance.random() < _AGREEING_SHARE:
+                if chance.random() < _share_asked(own, len(document.text)):
                     questions.append(question)
                     rows += [(pair.logit, right) for pair, right in own]
         if not questions:

@@ -185,7 +185,9 @@ def _with_values_swapped(document: Marked, chance: random.Random) -> Marked:
         alike = one.kind == other.kind != "text" and abs(len(one.text) - len(other.text)) < 2
         if alike and one.text != other.text and facts[a][:2] != facts[b][:2]:
             values = {a: facts[b].object, b: facts[a].object}
-            facts = [fact._replace(object=values.get(at, fact.object)) for at, fact in enumerate(facts)]
+            facts = [
+                fact._replace(object=values.get(at, fact.object)) for at, fact in enumerate(facts)
+            ]
             marks = tuple(m._replace(right=values.get(m.fact, m.right)) for m in document.marks)
             return replace(document, facts=tuple(facts), marks=marks)
     return document
