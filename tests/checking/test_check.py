@@ -86,7 +86,7 @@ def test_the_command(run, tmp_path, monkeypatch):
     outcome = run(*command)
     assert outcome.code == 1
     assert "a.txt:2:8: stale: '12' should be '14' (Zed | rooms | 14)\n" in outcome.out
-    assert outcome.err == "1 supported, 1 missing, 1 stale, 1 unsupported\n"
+    assert outcome.err == "1 supported, 1 missing, 1 stale, 0 doubtful, 1 unsupported\n"
     (unsupported,) = json.loads(run(*command, "--json").out)["unsupported"]
     assert (unsupported["line"], unsupported["column"]) == (2, 21)
     (tmp_path / "a.txt").write_text("Zed has 14 rooms.")

@@ -45,7 +45,7 @@ def test_right_text_stays_as_it_is(draft, facts):
         ("Zed has {twelve|fourteen} rooms and {30|34} beds.", {"beds": 34, "rooms": 14}),
         ("Zed has {34|14} rooms and {14|34} beds.", {"beds": 34, "rooms": 14}),
         ("Zed costs {$89.00|$95.50}.", {"price": "95.5"}),
-        ("Zed has {1.2|1.46} million users.", {"users": 1456789}),
+        ("Zed has {1.2|1.5} million users.", {"users": 1456789}),
         ("Zed weighs {1.25|1.40} kg.", {"weight_g": 1400}),
         ("Zed was born on {March 3rd, 1971|April 22nd, 1972}.", {"birthDate": "1972-04-22"}),
         ("Zed was born on {23/03/1971|05/04/1972}.", {"birthDate": "1972-04-05"}),

@@ -207,7 +207,7 @@ def reader(
     valid: Valid,
     output: Output,
     encoder: EncoderName = "cross-encoder/ms-marco-MiniLM-L6-v2",
-    proposer_epochs: Annotated[int, typer.Option(min=1, help="Passes for the proposer.")] = 16,
+    proposer_epochs: Annotated[int, typer.Option(min=1, help="Passes for the proposer.")] = 12,
     epochs: Annotated[
         int, typer.Option(min=0, help="Passes for the encoder; 0 makes a reader like fast.")
     ] = 4,

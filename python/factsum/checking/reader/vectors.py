@@ -37,7 +37,7 @@ def encodable(text: str) -> str:
 class Vectors:
     def __init__(self, tokenizer: "Tokenizer", tensors: Tensors) -> None:
         self._tokenizer, self._table = tokenizer, tensors["vectors"]
-        self._scales = tensors["vectors.scale"]
+        self._scales = tensors.get("vectors.scale", np.ones(len(self._table), np.float32))
         if len(self._table) < tokenizer.get_vocab_size():
             raise ModelError("its tokenizer has more pieces than its word vectors")
         self.width: int = self._table.shape[1]

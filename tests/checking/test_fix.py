@@ -1,0 +1,144 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import factsum
+from factsum.checking.changes import apply_edits
+
+
+def sides(marked):
+    return [re.sub(r"\{(.*?)\|(.*?)\}", side, marked) for side in (r"\1", r"\2")]
+
+
+@pytest.mark.parametrize(
+    ("marked", "values"),
+    [
+        ("Zed weighs {920|860} g. Weight: {920|860} g.", {"weight": "860 g"}),
+        ("Zed costs $99. Buy Zed today at a price of {$89|$99}.", {"price": "$99"}),
+        ("Zed requires Python {3.9|3.10}.", {"requires-python": ">=3.10"}),
+        ("Zed was founded in 2014.", {"postal_code": 97204}),
+        ("Zed handles 40 million jobs a day.", {"retention_days": 14}),
+        ("Zed targets a gross margin of 45% by 2028.", {"gross_margin": "42.3%"}),
+        (
+            "Zed has 84M parameters and an accuracy of 84.3%.",
+            {"parameters": 84000000, "accuracy": 0.8431},
+        ),
+        ("Zed has {2|5} bedrooms and {5|2} bathrooms.", {"bedrooms": 5, "bathrooms": 2}),
+        ("Zed has over 500 members.", {"members": 640}),
+        ("Zed has {an 8|a 12}-hour battery life.", {"battery_life_hours": 12}),
+        ("Zed times out after {30|45} seconds.", {"timeout_ms": 45000}),
+        ("| Name | Rooms |\n|---|---|\n| Zed | {12|14} |\n", {"rooms": 14}),
+    ],
+)
+def test_only_what_is_stale_changes_and_only_once(marked, values):
+    draft, expected = sides(marked)
+    revision = factsum.fix(draft, {"Zed": values})
+    assert revision.text == expected == apply_edits(draft, revision.edits)
+    assert factsum.fix(expected, {"Zed": values}).edits == []
+
+
+def test_another_currency_is_reported_and_never_written():
+    for unsafe in (False, True):
+        revision = factsum.fix("Zed costs €1,299.", [("Zed", "price", "$1,299")], unsafe=unsafe)
+        (left,) = revision.unresolved
+        assert (revision.edits, left.text, left.expected, left.safe) == ([], "€1,299", None, False)
+        assert "currency" in left.reason
+
+
+@pytest.mark.parametrize(
+    ("marked", "reason"),
+    [
+        ('"Zed listens on port {7430|7431}," she said.', "quotation"),
+        ("Start Zed:\n\n```\nzed --port {7430|7431}\n```\n", "code"),
+        ("Zed listens on its port at http://localhost:{7430|7431}/admin.", "URL"),
+    ],
+)
+def test_what_is_not_the_writer_s_prose_needs_unsafe(marked, reason):
+    (draft, expected), facts = sides(marked), [("Zed", "port", 7431)]
+    revision = factsum.fix(draft, facts)
+    assert (revision.text, reason in revision.unresolved[0].reason) == (draft, True)
+    assert factsum.fix(draft, facts, unsafe=True).text == expected
+
+
+def test_a_heading_gives_the_subject_in_a_long_text_with_a_wide_table():
+    names = [f"{a}{b}" for a in ("Bal", "Cor", "Dun", "Fen", "Gar") for b in ("by", "ton", "wick", "ley")]
+    facts = {
+        name: {"rooms": 20 + n + n % 2 * 30, "floors": 3, "staff": 100 + n} for n, name in enumerate(names)
+    }
+
+    def page(rooms):
+        return "".join(f"## {name}\n\nIt has {rooms(n, name)} rooms.\n\n" for n, name in enumerate(names))
+
+    revision = factsum.fix(page(lambda n, _: 20 + n), facts)
+    assert revision.text == page(lambda _, name: facts[name]["rooms"])
+
+
+def test_a_number_that_equals_a_fact_by_chance_does_not_support_it():
+    result = factsum.check("Zed opened 14 years ago.", [("Zed", "parking_spaces", 14)])
+    assert [len(result.supported), len(result.missing), len(result.unsupported)] == [0, 1, 1]
+
+
+def test_the_previous_table_finds_what_the_words_do_not_show():
+    draft = "Zed takes uploads of 25 MB, in 25 regions."
+    now, then = ([("Zed", "max_size_mb", size)] for size in (40, 25))
+    assert factsum.fix(draft, now, previous=then).text == draft.replace("25 MB", "40 MB")
+    assert factsum.fix(draft, now, previous=now).text == draft
+
+
+@pytest.mark.parametrize(("now", "words"), [(10, ["rose"]), (15, [])])
+def test_a_reversed_direction_is_reported(now, words):
+    facts, previous = ([("Zed", "revenue_usd_m", value)] for value in (now, 12))
+    revision = factsum.fix("Zed's revenue rose to $12 million.", facts, previous=previous)
+    assert revision.text == f"Zed's revenue rose to ${now} million."
+    assert [finding.text for finding in revision.unresolved] == words
+
+
+def test_a_table_whose_subjects_go_unnamed_is_no_clean_pass():
+    with pytest.warns(factsum.FactsumWarning, match="none of the table's 2 subjects"):
+        factsum.check("It has 12 rooms.", {"Alder": {"rooms": 12}, "Birch": {"rooms": 9}})
+
+
+def test_batches_threads_and_instruction_sets_agree(isa, examples):
+    texts = [(examples / "pricing.md").read_text(), "", "Solo costs $7."]
+    facts = factsum.read_facts(examples / "plans.csv")
+    alone = [factsum.Checker.load(threads=1).check_batch([text], [facts])[0] for text in texts]
+    assert factsum.Checker.load(threads=2).check_batch(texts, [facts] * 3) == alone
+    assert [finding.text for finding in alone[0].stale] == ["$8", "thirty days", "2 TB", "$8", "2 TB"]
+
+
+PIECES = ["Zed", "Acme Works", "has", "rooms", "costs", "12", "$9", "3.9", "May", "a", "in", "Hull"]
+PIECES += [*'|#`".,-', "\n", "\r\n\r\n", "\ud800", "[SEP]", "9" * 30]
+
+
+@pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
+@settings(max_examples=300)
+@given(
+    st.text() | st.lists(st.sampled_from(PIECES), max_size=25).map(" ".join),
+    st.lists(
+        st.tuples(
+            st.sampled_from(PIECES[:2]),
+            st.sampled_from(["rooms", "price", "city", "version", "?"]),
+            st.sampled_from(["14", "$12", "3.10", "Leeds", "no", "2027-06-01"]) | st.text(max_size=5),
+        ),
+        max_size=4,
+    ),
+    st.booleans(),
+)
+def test_any_text_gives_edits_that_account_for_a_result_that_stays(draft, facts, unsafe):
+    revision = factsum.fix(draft, facts, unsafe=unsafe, reader="fast")
+    assert apply_edits(draft, revision.edits) == revision.text
+    assert all(draft[edit.start : edit.end] == edit.old for edit in revision.edits)
+    assert all(draft[f.start : f.end] == f.text for f in revision.unresolved)
+    assert factsum.fix(revision.text, facts, unsafe=unsafe, reader="fast").text == revision.text
+
+
+def test_a_sentence_longer_than_the_encoder_s_window_is_read():
+    noise = "·".join("q" * 300)
+    assert factsum.fix(f"{noise} Zed has 12 rooms {noise}", [("Zed", "rooms", 14)], unsafe=True).edits
+
+
+def test_an_unknown_reader_is_named():
+    with pytest.raises(factsum.FactsumError, match=r"no reader model 'tiny'.*fast, small"):
+        factsum.fix("a", [], reader="tiny")
