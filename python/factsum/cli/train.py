@@ -207,12 +207,12 @@ def reader(
     valid: Valid,
     output: Output,
     encoder: EncoderName = "cross-encoder/ms-marco-MiniLM-L6-v2",
-    proposer_epochs: Annotated[int, typer.Option(min=1, help="Passes for the proposer.")] = 12,
+    proposer_epochs: Annotated[int, typer.Option(min=1, help="Passes for the proposer.")] = 10,
     epochs: Annotated[
         int, typer.Option(min=0, help="Passes for the encoder; 0 makes a reader like fast.")
-    ] = 4,
-    learning_rate: Rate = 0.0001,
-    batch_size: BatchSize = 6,
+    ] = 5,
+    learning_rate: Rate = 0.00015,
+    batch_size: BatchSize = 16,
     bfloat16: Annotated[
         bool, typer.Option("--bfloat16", help="Faster where the hardware has it, else far slower.")
     ] = False,

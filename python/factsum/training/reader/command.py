@@ -20,7 +20,7 @@ from factsum.training.transformer.encoder import Encoder
 FAST = "fast"  # the folder, inside the reader's, of the proposer alone
 _REVISIONS = {"cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a"}
 _WIDTH = 64  # of a word vector
-_PROPOSER_RATE, _PROPOSER_BATCH = 0.004, 16
+_PROPOSER_RATE, _PROPOSER_BATCH = 0.004, 24
 
 
 def train_reader(

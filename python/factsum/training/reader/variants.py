@@ -15,7 +15,7 @@ from factsum.facts.cells import Fact
 from factsum.training.reader.marked import Marked
 from factsum.values.cells import read_cell
 
-LINKED_SHARE = 0.3  # records of links in an epoch, for each marked document
+LINKED_SHARE = 0.15  # records of links in an epoch, for each marked document
 
 
 class Variants:
