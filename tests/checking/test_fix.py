@@ -63,13 +63,18 @@ def test_what_is_not_the_writer_s_prose_needs_unsafe(marked, reason):
 
 
 def test_a_heading_gives_the_subject_in_a_long_text_with_a_wide_table():
-    names = [f"{a}{b}" for a in ("Bal", "Cor", "Dun", "Fen", "Gar") for b in ("by", "ton", "wick", "ley")]
+    names = [
+        f"{a}{b}" for a in ("Bal", "Cor", "Dun", "Fen", "Gar") for b in ("by", "ton", "wick", "ley")
+    ]
     facts = {
-        name: {"rooms": 20 + n + n % 2 * 30, "floors": 3, "staff": 100 + n} for n, name in enumerate(names)
+        name: {"rooms": 20 + n + n % 2 * 30, "floors": 3, "staff": 100 + n}
+        for n, name in enumerate(names)
     }
 
     def page(rooms):
-        return "".join(f"## {name}\n\nIt has {rooms(n, name)} rooms.\n\n" for n, name in enumerate(names))
+        return "".join(
+            f"## {name}\n\nIt has {rooms(n, name)} rooms.\n\n" for n, name in enumerate(names)
+        )
 
     revision = factsum.fix(page(lambda n, _: 20 + n), facts)
     assert revision.text == page(lambda _, name: facts[name]["rooms"])
@@ -105,7 +110,13 @@ def test_batches_threads_and_instruction_sets_agree(isa, examples):
     facts = factsum.read_facts(examples / "plans.csv")
     alone = [factsum.Checker.load(threads=1).check_batch([text], [facts])[0] for text in texts]
     assert factsum.Checker.load(threads=2).check_batch(texts, [facts] * 3) == alone
-    assert [finding.text for finding in alone[0].stale] == ["$8", "thirty days", "2 TB", "$8", "2 TB"]
+    assert [finding.text for finding in alone[0].stale] == [
+        "$8",
+        "thirty days",
+        "2 TB",
+        "$8",
+        "2 TB",
+    ]
 
 
 PIECES = ["Zed", "Acme Works", "has", "rooms", "costs", "12", "$9", "3.9", "May", "a", "in", "Hull"]
@@ -120,7 +131,8 @@ PIECES += [*'|#`".,-', "\n", "\r\n\r\n", "\ud800", "[SEP]", "9" * 30]
         st.tuples(
             st.sampled_from(PIECES[:2]),
             st.sampled_from(["rooms", "price", "city", "version", "?"]),
-            st.sampled_from(["14", "$12", "3.10", "Leeds", "no", "2027-06-01"]) | st.text(max_size=5),
+            st.sampled_from(["14", "$12", "3.10", "Leeds", "no", "2027-06-01"])
+            | st.text(max_size=5),
         ),
         max_size=4,
     ),
@@ -136,7 +148,9 @@ def test_any_text_gives_edits_that_account_for_a_result_that_stays(draft, facts,
 
 def test_a_sentence_longer_than_the_encoder_s_window_is_read():
     noise = "·".join("q" * 300)
-    assert factsum.fix(f"{noise} Zed has 12 rooms {noise}", [("Zed", "rooms", 14)], unsafe=True).edits
+    assert factsum.fix(
+        f"{noise} Zed has 12 rooms {noise}", [("Zed", "rooms", 14)], unsafe=True
+    ).edits
 
 
 def test_an_unknown_reader_is_named():

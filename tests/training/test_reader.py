@@ -41,7 +41,9 @@ def test_a_reader_learns_its_documents_and_resumes(run, command, tmp_path):
     command += ["-o", tmp_path / "own", "--proposer-epochs", 30, "--epochs", 1]
     assert run(*command).code == 0
     for reader in (tmp_path / "own", tmp_path / "own/fast"):
-        revision = factsum.fix("Zed spare 31. Zed key 32.", [("Zed", "size", 45)], unsafe=True, reader=reader)
+        revision = factsum.fix(
+            "Zed spare 31. Zed key 32.", [("Zed", "size", 45)], unsafe=True, reader=reader
+        )
         assert revision.text == "Zed spare 31. Zed key 45."
     stored = load_model(tmp_path / "own", "reader")
     assert stored.config["validation"]["average precision"] > 95
@@ -73,7 +75,10 @@ def test_both_networks_give_pytorch_s_scores(isa, family, tmp_path, examples):
 
 
 def test_a_variant_s_marks_say_what_is_stale(tmp_path):
-    variants, chance = Variants(read_marked([write_documents(tmp_path / "a.jsonl", 20)])), random.Random(0)
+    variants, chance = (
+        Variants(read_marked([write_documents(tmp_path / "a.jsonl", 20)])),
+        random.Random(0),
+    )
     marks = []
     for document in (variants.draw(number % 20, chance, 0.5) for number in range(200)):
         for mark in document.marks:

@@ -69,7 +69,11 @@ class Earlier:
             claimed[mention.start] = max(rival, confidence)
             if claim and _is_outdated(mention, old, claim):
                 odds = (1 - rival) * confidence / (1 - confidence + 1e-9)
-                odds *= 1 if rival > confidence else _EVIDENCE
+                # "25 regions" is not the old limit of 25 MB.
+                unitless = (
+                    isinstance(mention, Quantity) and mention.counts and old.cell.kind == "measure"
+                )
+                odds *= 1 if unitless or rival > confidence else _EVIDENCE
                 yield Link(mention, claim, False, odds / (1 + odds))
 
 

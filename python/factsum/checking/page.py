@@ -69,12 +69,12 @@ class Page:
     def tokens_in(self, start: int, end: int) -> range:
         return range(bisect.bisect_left(self.starts, start), bisect.bisect_left(self.starts, end))
 
-    def enclosure(self, start: int, end: int) -> str:
+    def enclosure(self, start: int, end: int, line: Line | None = None) -> str:
         """Why a value here is not the writer's own prose, if it is not.
 
         A value that fills its quotation marks or its backticks is only set off by them.
         """
-        line = self.lines[self.line_at(start)]
+        line = line or self.lines[self.line_at(start)]
         if line.kind is Kind.CODE and not line.cells:
             return IN_CODE
         for reason, found in self._enclosures:

@@ -57,6 +57,25 @@ TITLES = _words(
     presidency prime prof professor queen secretary senator sir sr tv utc vice"""
 )
 HONORIFICS = _words("dr miss mr mrs ms prof professor sir")
+# Words that put a statement into another time, or leave it open. The reader learns their weight.
+STANCES = tuple(
+    map(
+        _words,
+        (
+            """aim aiming aims ambition expect expected expects forecast forecasts goal guidance
+            hope hopes intend intends plan planned planning plans projected projects proposal
+            proposed proposes target targeting targets wants""",
+            "could eventually may might next shall should soon will would",
+            "ago earlier former formerly last old once originally previous previously until used",
+            "did had was were",
+            "assume example if imagine say suppose",
+            "longer never no not without",
+            "added cut dropped fell gained grew increased lost more rose",
+            "average compared competitor contrast rival than unlike versus whereas while",
+            "current currently now still today",
+        ),
+    )
+)
 ACRONYMS = _words("ceo cfo cpu cto ean gdp iata icao id isbn issn ram sku upc url vat")
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 CALENDAR = frozenset(map(str.lower, WEEKDAYS))

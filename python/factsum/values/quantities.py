@@ -5,7 +5,7 @@ import math
 import operator
 import re
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal, localcontext
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal, localcontext
 from typing import NamedTuple
 
 from factsum.values import units
@@ -20,6 +20,7 @@ _KINDS = {"money": "money", "share": "share", "time": "duration"}
 _TABLE_UNITS = ("ms", "s", "min", "h", "d", "B", "MB", "g", "kg", "mm", "m", "Hz", "$", "cent")
 _COST = operator.attrgetter("cost")
 _ROUNDED = 0.31  # the greatest distance that rounding can explain
+_TIDY = Context(prec=21)
 _GUESS = 0.4  # what an unstated unit costs a reading, in powers of ten of distance
 _CLEAR = 0.5  # and by how much a reading must beat the next
 _FAR = 1.2  # values further apart are likelier in different units; twice that if both are stated
@@ -60,6 +61,11 @@ class Quantity(Value):
     @property
     def unit(self) -> Unit | None:
         return self.meanings[0].unit
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Two quantities with the same key compare alike with every cell."""
+        return self.text, self.meanings[0][1:], self.hedge, self.falls, self.between
 
     @property
     def is_bare(self) -> bool:
@@ -294,7 +300,7 @@ def _table_units(unit: Unit) -> tuple[Decimal, ...]:
 
 def _tidy(value: Decimal) -> Decimal:
     """Without the last digits, which division may have left inexact."""
-    return Decimal(f"{value:.20e}").normalize() + 0
+    return _TIDY.plus(value).normalize() + 0
 
 
 def _distance(a: Decimal, b: Decimal) -> float:

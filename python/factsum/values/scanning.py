@@ -34,6 +34,7 @@ _IN_AN_ADDRESS = re.compile(r"(?<=\w:)\d{2,5}\b|(?<![\w.])v?\d+\.\d+\.\d+(?![\w]
 _DASH = re.compile(r" ?[-–—] ?| (?:to|until|till|and|through) ")
 _BETWEEN = re.compile(r"\bbetween $", re.IGNORECASE)
 _OTHER_UNIT = re.compile(r" ?\((?:about |approx\. |~)?| ?/ ?")
+_ONLY_AN_AMOUNT = re.compile(r"[$£€]|\d+(?:\.\d+)?%")
 _HALF_DAY = re.compile(r"[\d.:]+(?: ?[-–—] ?| to )[\d.:]+ ?([ap])\.?m\b", re.IGNORECASE)
 
 
@@ -75,6 +76,8 @@ def _in_address(text: str, start: int, end: int) -> Value | None:
 def _by_digits(text: str, at: int) -> Value | None:
     """The longest reading, and of equally long ones the first."""
     readings: list[Value | None] = []
+    if _ONLY_AN_AMOUNT.match(text, at):
+        return read_quantity(text, at)
     if text[at].isdigit():
         half = _HALF_DAY.match(text, at)  # "7–11 a.m."
         readings += [read_date(text, at), read_time(text, at, half[1] if half else "")]

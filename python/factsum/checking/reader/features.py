@@ -9,6 +9,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ from factsum.checking.reader.surroundings import (
 )
 from factsum.checking.reader.terms import Term
 from factsum.checking.reader.vectors import Floats, Vectors, unit
+from factsum.text.english import STANCES
 from factsum.text.layout import Kind
 from factsum.text.tokens import Word
 from factsum.values.base import KINDS, UNIT_RELATIONS
@@ -36,7 +38,7 @@ _CUES = 4  # words of a predicate, from its end
 _KIND_NUMBERS = {kind: at for at, kind in enumerate(KINDS)}
 _RELATION_NUMBERS = {relation: at for at, relation in enumerate(UNIT_RELATIONS)}
 _KINDS, _RELATIONS = (np.eye(len(names), dtype=np.float32) for names in (KINDS, UNIT_RELATIONS))
-_ENCLOSURES = {"": 0, IN_ADDRESS: 1, IN_CODE: 2, IN_QUOTATION: 3}
+_ENCLOSURES = {"": (0, 0, 0), IN_ADDRESS: (1, 0, 0), IN_CODE: (0, 1, 0), IN_QUOTATION: (0, 0, 1)}
 _SHAPES = ((re.compile(r"[A-Z]+"), "A"), (re.compile(r"[a-z]+"), "a"), (re.compile(r"\d"), "0"))
 _FADING = np.array(
     [*0.85 ** np.arange(LEFT), *0.85 ** np.arange(RIGHT), 1, *[1] * 2 * LABEL, *[0.6] * LABEL],
@@ -174,7 +176,7 @@ class _Describer:
         if wide := [(at, keys) for at, keys in own if len(keys) > 1]:
             for row, term in enumerate(passage.mentions):
                 if isinstance(term, Term):
-                    key = "".join(word.key for word in term.words)
+                    key = term.key
                     found[row, [at for at, keys in wide if key in keys]] = 1
         return found[self._mention, self._claim]
 
@@ -215,18 +217,21 @@ class _Describer:
         mentions = self._passage.mentions
         kinds = Counter((line, m.kind) for line, m in zip(around.lines, mentions, strict=True))
         texts = Counter(mention.text for mention in mentions)
-        rows = [
-            (
-                *_own_flags(m),
-                *_place_flags(page, line, m),
-                1 / kinds[line, m.kind],
-                1 / texts[m.text],
-            )
+        counts = [
+            (kinds[line, m.kind], texts[m.text])
             for line, m in zip(around.lines, mentions, strict=True)
         ]
         before, after = (self._tokens[self._beside[:, at]] for at in (0, BESIDE))
-        edges = [capitals[before], capitals[after], before < 0, after < 0]
-        return np.hstack([np.array(rows, np.float32), np.array(edges, np.float32).T])
+        return np.hstack(
+            [
+                around.sorts(),
+                np.array([_text_flags(mention.text) for mention in mentions]),
+                np.array([*map(_own_flags, mentions)], np.float32),
+                np.array([*map(_place_flags, repeat(page), around.lines, mentions)], np.float32),
+                1 / np.array(counts, np.float32),
+                np.array([capitals[before], capitals[after], before < 0, after < 0]).T,
+            ]
+        )
 
     def _claim_flags(self, subjects: Ints, times_stated: Floats) -> Floats:
         index, named = self._pairing.index, self._layout.named
@@ -235,8 +240,9 @@ class _Describer:
         )
         rows = [
             (
-                *_text_flags(claim.cell.text),
+                *_text_flags(claim.cell.text).tolist(),
                 claim.cell.is_limit,
+                any(word.key in STANCES[0] for word in cue_words(claim.fact.predicate)),
                 len(cue_words(claim.fact.predicate)) / 4,
                 index.siblings[claim.subject.name, claim.fact.predicate] > 1,
                 claim.subject.name in index.table.by_object,
@@ -252,32 +258,31 @@ class _Describer:
 
 def _own_flags(mention: Mention) -> tuple[float, ...]:
     if isinstance(mention, Term):
-        return *_text_flags(mention.text), mention.opens, mention.is_name, 0, 0, 0, 0, 0, 0
+        return mention.opens, mention.is_name, 0, 0, 0, 0, 0, 0
     if not isinstance(mention, Quantity):
-        return *_text_flags(mention.text), 0, 0, 0, 0, 0, 0, 0, 0
+        return 0, 0, 0, 0, 0, 0, 0, 0
     numeral = mention.numeral
     size = math.log10(1 + float(numeral.value) * mention.meanings[0].scale) / 4
     flags = bool(mention.hedge), numeral.form != "digits", mention.counts, mention.is_label
-    return *_text_flags(mention.text), 0, 0, *flags, bool(mention.between), min(size, 3)
+    return 0, 0, *flags, bool(mention.between), min(size, 3)
 
 
 def _place_flags(page: Page, line: Line, mention: Mention) -> tuple[float, ...]:
-    enclosure = _ENCLOSURES[page.enclosure(mention.start, mention.end)]
-    before = page.text[line.start : mention.start]
-    return (
-        *(enclosure == 1, enclosure == 2, enclosure == 3, line.kind is Kind.HEADING),
-        *(bool(line.cells), bool(line.header), before.rfind("(") > before.rfind(")")),
-    )
+    text, start = page.text, mention.start
+    inside = text.rfind("(", line.start, start) > text.rfind(")", line.start, start)
+    enclosure = _ENCLOSURES[page.enclosure(start, mention.end, line)]
+    return *enclosure, line.kind is Kind.HEADING, bool(line.cells), bool(line.header), inside
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _text_flags(text: str) -> tuple[float, ...]:
+def _text_flags(text: str) -> Floats:
     words = text.split() or [""]
-    return (
+    flags = (
         *(text.islower(), text.istitle(), text.isupper(), words[-1].islower()),
         *(any(map(str.isdigit, text)), "," in text, "-" in text, " and " in text or "&" in text),
         *(" of " in text, len(words) == 1, min(len(words), 8) / 4),
     )
+    return np.array(flags, np.float32)
 
 
 @functools.lru_cache(maxsize=1 << 14)

@@ -18,6 +18,7 @@ from factsum.checking.reader.terms import Term, find_terms
 from factsum.text.tokens import Word, word_of
 from factsum.values.base import Comparison, Spelling, Value
 from factsum.values.cells import predicate_words
+from factsum.values.quantities import Quantity
 from factsum.values.scanning import find_values
 
 Mention = Value | Term
@@ -74,6 +75,8 @@ class Index:
     def __init__(self, table: Table) -> None:
         self.table, self.subjects = table, Subjects(table)
         self.claims_of = list(table.by_subject.values())
+        # Of each value that has been met, with every fact: a revised text repeats most of them.
+        self.comparisons: dict[object, dict[int, Comparison]] = {}
         self.siblings = Counter((c.subject.name, c.fact.predicate) for c in table.claims)
         self.columns: dict[str, set[str]] = defaultdict(set)  # each predicate's values, as keys
         for claim in filter(is_worded, table.claims):
@@ -159,21 +162,23 @@ class Pairing:
         alike: dict[str, set[int]] = defaultdict(set)  # by how a word of the value begins
         for at, claim in worded.items():
             keys = [word.key for word in claim.object.words]
-            for key in (*keys, *(alias for alias, _ in claim.object.aliases)):
-                alike[key[: 1 if len(keys) == 1 and len(key) < 4 else 2]].add(at)
+            for own in (*keys, *(alias for alias, _ in claim.object.aliases)):
+                alike[own[: 1 if len(keys) == 1 and len(own) < 4 else 2]].add(at)
+        whole = passage.claims is self.index.table.claims
+        known = self.index.comparisons if whole else {}
         for number in numbers:
             for value in self._by_line.get(number, ()):
-                compared = ((at, value.compare(cell)) for at, cell in typed)
-                passage.add(value, {at: found for at, found in compared if found})
+                key = value.key if isinstance(value, Quantity) else value
+                if key not in known:
+                    compared = ((at, value.compare(cell)) for at, cell in typed)
+                    known[key] = {at: found for at, found in compared if found}
+                passage.add(value, known[key])
             for term in find_terms(self.page, self.page.lines[number]) if worded else ():
                 found = dict.fromkeys(worded if term.is_name or term.opens else termed, UNLIKE)
-                keys = [word.key for word in term.words]
-                for key in (*keys, "".join(keys)) if keys else ():
-                    for at in alike.get(key[:2]) or alike.get(key[0]) or ():
-                        if found.get(at, UNLIKE) is UNLIKE:
-                            comparison = term.compare(worded[at])
-                            if comparison.agrees or at in found:
-                                found[at] = comparison
+                near = [alike.get(w.key[:2]) or alike.get(w.key[0]) for w in term.words]
+                for at in set[int]().union(*filter(None, near), alike.get(term.key[:2], ())):
+                    if (comparison := term.compare(worded[at])).agrees or at in found:
+                        found[at] = comparison
                 passage.add(term, found)
         return passage
 

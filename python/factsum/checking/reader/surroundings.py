@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import re
 from collections import Counter
 
 import numpy as np
@@ -10,11 +11,22 @@ from numpy.typing import NDArray
 from factsum.checking.page import Line
 from factsum.checking.reader.pairs import Pairing, Passage
 from factsum.checking.reader.vectors import Floats
+from factsum.text.english import STANCES
+from factsum.text.tokens import Word
 
 Ints = NDArray[np.int64]
 
 LEFT, RIGHT, LABEL = 6, 5, 4  # content words on each side, and of each header
 BESIDE = 6  # tokens of any kind on each side
+_NAME, _OPENING_NAME, _YEAR, _SORTS = range(len(STANCES), len(STANCES) + 4)
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _sort_of(word: Word) -> int | None:
+    stance = next((at for at, words in enumerate(STANCES) if word.key in words), None)
+    if stance is None and word.content and word.capital:
+        return _NAME
+    return _YEAR if re.fullmatch(r"(?:19|20)\d\d", word.key) else stance
 
 
 class Layout:
@@ -29,6 +41,20 @@ class Layout:
         # With a naming of no subject at each end, so that every token has one on either side.
         ends = (-(10**6), -(10**6), -1, 0), (10**9, 10**9, -1, 0)
         self.namings = np.array([ends[0], ends[0], *pairing.namings, ends[1]], np.int64)
+        # Running counts of each sort of word, so that any stretch's count is one subtraction.
+        sorts = np.zeros((len(page.words) + 1, _SORTS), np.int64)
+        rows, columns = [], []
+        for at, word in enumerate(page.words):
+            if (sort := _sort_of(word)) is not None:
+                rows.append(at + 1)
+                columns.append(sort)
+        sorts[rows, columns] = 1
+        for first, last, _, _ in pairing.namings:
+            sorts[first + 1 : last + 1] = 0
+        openers = [line.first + 1 for line in page.lines if line.first < line.last]
+        sorts[openers, _OPENING_NAME] = sorts[openers, _NAME]
+        sorts[openers, _NAME] = 0
+        self.counts = sorts.cumsum(0)
         self.named = Counter(naming.subject for naming in pairing.namings)
 
 
@@ -79,6 +105,18 @@ class Surroundings:
         steps = np.arange(BESIDE)
         return self._within(
             np.hstack([self.first[:, None] - 1 - steps, self.last[:, None] + steps])
+        )
+
+    def sorts(self) -> Floats:
+        """Which sorts of word a mention's sentence has: before it, just before it, and after it."""
+        counts, (start, stop) = self._layout.counts, self.bounds.T
+        stretches = (
+            (start, self.first),
+            (np.maximum(start, self.first - 5), self.first),
+            (self.last, stop),
+        )
+        return np.hstack(
+            [counts[last] > counts[first] for first, last in stretches], dtype=np.float32
         )
 
     def near(self) -> Ints:

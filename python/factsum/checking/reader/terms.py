@@ -40,9 +40,13 @@ class Term:
 
     kind = "text"
 
+    @property
+    def key(self) -> str:
+        return "".join([word.key for word in self.words])
+
     def compare(self, claim: Claim) -> Comparison:
         """A short form, an inflection or a longer form of the fact's value agrees loosely."""
-        entity, key = claim.object, "".join(word.key for word in self.words)
+        entity, key = claim.object, self.key
         for alias, rank in entity.aliases:
             if alias == key:
                 return Comparison(True, rank > 0)

@@ -13,7 +13,7 @@ from factsum.checking.reader.proposer import RIVALRIES
 from factsum.checking.reader.questions import Question, Role
 
 MEMBERS = 3  # each leaves out a third of the documents, on which it then proposes as on new ones
-_TOWER, _HIDDEN, _AGAIN, _HEAD = 32, 64, 24, 128
+_TOWER, _HIDDEN, _AGAIN, _HEAD = 40, 64, 24, 128
 _PIECES_AT_ONCE = 1400
 
 

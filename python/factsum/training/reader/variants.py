@@ -110,7 +110,7 @@ class Variants:
         return None if value.lower() in document.text.lower() else value
 
     def _about_another(self, document: Marked, chance: random.Random) -> Marked:
-        """With one named subject's facts given to a stranger, so that the text does not state them."""
+        """With a named subject's facts given to a stranger, so that the text states none."""
         other = chance.choice(self._sources)
         old = chance.choice(document.facts).subject if document.facts else ""
         new = chance.choice(other.facts).subject
