@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from factsum.checking.entities import Entity, Predicate, entity_of, predicate_of
 from factsum.checking.linking.value_index import ValueIndex
+from factsum.checking.linking.variants import NameIndex
 from factsum.facts.table import Fact, Facts
 from factsum.values.base import Cell
 from factsum.values.cells import read_cell
@@ -52,6 +53,10 @@ class Table:
         entities = {c.subject.name: c.subject for c in self.claims}
         entities |= {c.object.name: c.object for c in self.claims if not c.is_yes_or_no}
         return [entity for entity in entities.values() if entity.kind == "name"]
+
+    @functools.cached_property
+    def name_index(self) -> NameIndex:
+        return NameIndex(self.names)
 
     @functools.cached_property
     def values(self) -> ValueIndex:

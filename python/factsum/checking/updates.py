@@ -56,37 +56,61 @@ class Updater:
 
         So a second run changes nothing. A fix whose own result is found wrong is taken back.
         """
-        made: dict[int, tuple[Edit, Mismatch]] = {}  # by where it starts in the draft
-        held: dict[int, Mismatch] = {}  # what stays reported, whatever a later round finds
+        ledger = _Ledger(draft)
         for remaining in reversed(range(_MOST_ROUNDS)):
-            changes, starts = Changes(draft), sorted(made)
-            changes.add([made[start][0] for start in starts])
-            reading, left, changed = self.read(changes.text), dict[int, Mismatch](), False
+            changes = ledger.changes()
+            reading, left, changed = self.read(changes.text), [], False
             for found in (find or self.mismatches)(reading):
                 start, end = changes.original_span(found.start, found.end)
-                mismatch = replace(found, start=start, end=end)
-                apt = remaining and found.new is not None and wanted(found)
-                near = starts[
-                    max(0, bisect.bisect(starts, start) - 1) : bisect.bisect_left(starts, end)
-                ]
-                touched = [at for at in near if at in made and made[at][0].end > start]
-                if not (apt or touched):
-                    (left if found.confidence is not None or found.is_sure else held)[start] = (
-                        mismatch
-                    )
-                elif apt and touched:
-                    for at in touched:
-                        own = made.pop(at)[1]
-                        held[own.start] = replace(
-                            own, doubt="its fix is then found to be wrong too"
-                        )
-                    changed = True
-                elif apt and start not in held:
-                    edit = replacement(
-                        draft, start, end, found.new or "", found.claim.fact, found.confidence
-                    )
-                    if not (near and near[0] in made and made[near[0]][0].end > edit.start):
-                        made[edit.start], changed = (edit, mismatch), True
+                mismatch, touched = (
+                    replace(found, start=start, end=end),
+                    ledger.touching(start, end),
+                )
+                if remaining and found.new is not None and wanted(found):
+                    changed |= ledger.take_back(touched) if touched else ledger.make(mismatch)
+                elif touched:
+                    continue
+                elif found.confidence is None and not found.is_sure:
+                    ledger.held[start] = mismatch  # a word that only a coming fix makes untrue
+                else:
+                    left.append(mismatch)
             if not changed:
                 break
-        return Updated(changes, [own for _, own in sorted((left | held).items())], reading)
+        reported = {mismatch.start: mismatch for mismatch in left} | ledger.held
+        return Updated(changes, [own for _, own in sorted(reported.items())], reading)
+
+
+class _Ledger:
+    """The fixes made so far, and what stays reported, by where each starts in the draft."""
+
+    def __init__(self, draft: str) -> None:
+        self._draft = draft
+        self._made: dict[int, tuple[Edit, Mismatch]] = {}
+        self._starts: list[int] = []  # in order
+        self.held: dict[int, Mismatch] = {}
+
+    def changes(self) -> Changes:
+        changes = Changes(self._draft)
+        changes.add([self._made[start][0] for start in self._starts])
+        return changes
+
+    def touching(self, start: int, end: int) -> list[int]:
+        first, last = bisect.bisect(self._starts, start), bisect.bisect_left(self._starts, end)
+        near = self._starts[max(0, first - 1) : last]
+        return [at for at in near if self._made[at][0].end > start]
+
+    def make(self, found: Mismatch) -> bool:
+        place, new = (found.start, found.end), found.new or ""
+        edit = replacement(self._draft, *place, new, found.claim.fact, found.confidence)
+        if found.start in self.held or self.touching(edit.start, edit.end):
+            return False
+        self._made[edit.start] = edit, found
+        bisect.insort(self._starts, edit.start)
+        return True
+
+    def take_back(self, starts: list[int]) -> bool:
+        for start in starts:
+            _, found = self._made.pop(start)
+            self._starts.remove(start)
+            self.held[found.start] = replace(found, doubt="its fix is then found to be wrong too")
+        return True

@@ -92,12 +92,14 @@ class Proposer:
                 tasks.append(Task(range(index, stop), window, triples, masked, unsupported, None))
         return tasks
 
-    def addition(self, claim: Claim, attempt: int) -> Task | None:
+    def addition(self, claim: Claim, attempt: int, alone: bool = False) -> Task | None:
         """The next way to add a fact: beside its subject, as a sentence of its own, or hidden."""
         triple = Triple.of(claim)
         passage, joinable = self._passage(triple)
         hiding = (False, True) if triple.predicate in self._phrasebook.phrasings else (True,)
-        ways = list(itertools.product(hiding, (True, False) if joinable else (False,)))
+        ways = list(
+            itertools.product(hiding, (True, False) if joinable and not alone else (False,))
+        )
         if attempt >= len(ways) or claim.is_yes_or_no:
             return None
         hidden, joined = ways[attempt]

@@ -5,6 +5,7 @@ steps, so that the windows of many drafts can share one batch.
 """
 
 import warnings
+from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
@@ -27,6 +28,7 @@ from factsum.text.layout import Kind, is_finished
 Decoding = Generator[list[Masked], list[list[Step]], None]
 
 _LONGEST_SENTENCE = 300  # tokens; the network has seen none of even half that length
+_MOST_IN_TURN = 20  # additions for one subject; the text is linked again after each
 _REMOVAL_ROUNDS = 4  # a sentence with several faults may shed them one at a time
 
 
@@ -117,19 +119,24 @@ class Reviser:
                     break
 
     def _add(self) -> Decoding:
-        """In each round, every passage tries one of the facts that it lacks."""
+        """In each round, every passage tries one of the facts that it lacks.
+
+        A subject that lacks very many gets them all at once, each in a sentence of its own.
+        """
         attempts = {claim: 0 for claim in self._document.missing if not self._why_not_added(claim)}
+        lacking = Counter(claim.subject.name for claim in attempts)
         while pending := [claim for claim in self._document.missing if claim in attempts]:
             proposer, tasks, groups = Proposer(self._document, self._phrasebook), [], []
             busy: set[int | str] = set()
             # Subjects that are new to the text can all be given a first sentence at its end.
             end = {len(self._document.sentences)} if is_finished(self._document.text) else set()
             for claim in pending:
-                if claim.subject.name in busy:
+                alone = lacking[claim.subject.name] > _MOST_IN_TURN
+                if claim.subject.name in busy and not alone:
                     continue
-                task = proposer.addition(claim, attempts[claim])
+                task = proposer.addition(claim, attempts[claim], alone)
                 passage = set(task.passage if task else proposer.passage(claim))
-                if busy.isdisjoint(passage):
+                if alone or busy.isdisjoint(passage):
                     busy |= {claim.subject.name, *(passage - end)}
                     attempts[claim] += 1
                     if task is None:

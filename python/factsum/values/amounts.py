@@ -24,6 +24,7 @@ _UNIT = re.compile(
 _HALF_OF = re.compile(r" (?:of )?an?(?= )")
 _AND_A_HALF = re.compile(r" and a half\b")
 _DURATION_FOLLOWS = re.compile(r"\b(?:within|for|after|in|about|than|takes|lasts|runs|is|to) $")
+_IN_A_HUNDRED = re.compile(r" in (?:every )?1(?:0|00|,000)(?![\d.,]\d|\w| [a-z]+s\b)")
 _RATIO = re.compile(rf"(?: \w+)? (?:in|out of) (?:{'|'.join(SMALL_NUMBERS[3:11])})\b(?! [a-z]+s\b)")
 _RATIO_BEGUN = re.compile(rf"(?i)\b(?:{'|'.join(SMALL_NUMBERS[1:10])})(?: \w+)? (?:in|out of) $")
 _RUNS_ON = re.compile(r"[^\W_]|[.,:]\d|/(?!(?:5|10|100)\b)\d")  # but "8.5/10" is a mark
@@ -35,6 +36,9 @@ _HEDGE = re.compile(
     |(?P<above>\b(?:over|above|more\s+than|upwards\s+of|in\s+excess\s+of|at\s+least)|[ ]>|≥)
     |(?P<below>\b(?:under|below|less\s+than|fewer\s+than)|<|≤))[\s*_]*$""",
     re.IGNORECASE | re.VERBOSE,
+)
+_RATE = re.compile(
+    r"[*_]*(?: ?/ ?| per | an? | (?=\w+ly\b))(?:(?:user|seat)(?:/| per | an? ))?([a-z]+)"
 )
 _FALL = re.compile(
     r"\b(?:fell|falls?|fallen|down|drop\w*|slipp?\w*|declin\w+|decreas\w+|shr[aiu]nk|cut|lost|loss"
@@ -53,6 +57,8 @@ def read_quantity(text: str, at: int) -> Quantity | None:
     if numeral is None or (opening[0] and numeral.form != "digits"):
         return None
     end, before = digits_at + len(numeral.text), text[max(0, at - 24) : at]
+    if _IN_A_HUNDRED.match(text, end) or (text[at - 1 : at] == "/" and numeral.text == "100"):
+        return None  # "97 in 100", "8 L/100 km"
     if numeral.form != "digits" and _is_idiom(numeral, before, text[end : end + 24]):
         return None
     currency = units.units_named(opening["currency"]) if opening["currency"] else ()
@@ -90,6 +96,8 @@ def read_quantity(text: str, at: int) -> Quantity | None:
         quantity.hedge = {"limit": "", None: "about"}.get(hedge.lastgroup, hedge.lastgroup or "")
     elif text[end : end + 1] == "+" and not numeral.places:
         quantity.hedge = "above"
+    if quantity.kind == "money" and (rate := _RATE.match(text, end)):
+        quantity.period = units.PERIODS.get(rate[1], "")
     quantity.falls = not quantity.sign and bool(_FALL.search(before))
     quantity.is_label = bool(numeral.places and _LABEL.search(before))
     quantity.counts = not unit_span and quantity.is_bare and bool(_COUNTED.match(text, end))
@@ -101,6 +109,8 @@ def _is_idiom(numeral: Numeral, before: str, after: str) -> bool:
     """As in "£9 a month", "one in five" and "time and a half", whose words are not their value."""
     if numeral.form == "fraction":
         return before.endswith("and a ") or (before.endswith("and ") and "half" in numeral.text)
+    if numeral.text == "second" and before.endswith("per "):
+        return True
     if numeral.text.lower() in ("a", "an"):
         return not (_scale_at(after, 0, False) or _DURATION_FOLLOWS.search(before))
     return bool(_RATIO.match(after) or _RATIO_BEGUN.search(before))

@@ -42,6 +42,7 @@ class Cell:
     phone: str = ""  # the digits
     truth: bool | None = None
     ends: tuple["Cell", ...] = ()  # of a range
+    period: str = ""  # of a rate: "month", for "monthly_fee"
     counted: str = ""  # "bedrooms", in "3 bedrooms"
 
 

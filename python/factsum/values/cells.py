@@ -53,6 +53,9 @@ def read_cell(text: str, predicate: str = "") -> Cell:
         return Cell(text, "version", cell.amounts, version=version)
     if re.fullmatch(r"\+?\d[\d ]{6,}", text) and (" " in text or _PHONES.search(name)):
         cell = replace(cell, phone=digits_of(text))
+    periods = {units.PERIODS[word] for word in words if word in units.PERIODS}
+    if len(periods) == 1 and not cell.period:
+        cell = replace(cell, period=periods.pop())
     ends = tuple(replace(_with_hints(end, words), is_limit=True) for end in cell.ends)
     return replace(_with_hints(cell, words), ends=ends, is_limit=bool(_LIMITS.search(name)))
 
@@ -104,6 +107,7 @@ def _hints(words: tuple[str, ...]) -> tuple[tuple[int, Unit | None], ...]:
         last = at > 0 and (at + 1 == len(words) or words[at + 1] in _PER)
         named = _units_in(word, words[at - 1] if at else "")
         size = units.scale_named(word.removesuffix("s") if word[4:] else word) if at else None
+        size = 1000 if word in ("000", "000s") else size
         if size and word not in ("mm", "dozen", "grand"):  # "aum_gbp_m", but not surely "rev_m"
             scales, named = ([size], ()) if word[1:] or (found and sure) else ([1, size], named)
         doubtful = bool(_DOUBTFUL.fullmatch(word))

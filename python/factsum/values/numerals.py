@@ -62,6 +62,8 @@ class Numeral:
         return words.capitalize() if self.text[0].isupper() else words
 
     def _in_digits(self, value: Decimal, places: int, amount: bool) -> str:
+        if power := re.search("[eE]", self.text) if self.form == "digits" else None:
+            return f"{value.normalize():{power[0]}}".replace("+", "+" * ("+" in self.text))
         whole, _, rest = f"{value:.{places}f}".partition(".")
         group = self.group
         if not group and self.value < 1000 and amount:

@@ -52,6 +52,7 @@ class Quantity(Value):
     is_label: bool = False  # it follows a name, as a version does
     counts: bool = False  # a word follows, which may have to agree with it
     falls: bool = False  # a word such as "fell" or "loss" stands for its minus sign
+    period: str = ""  # "month", in "$9 a month"
     between: tuple[Decimal, Decimal] | None = None  # the range that it is an end of
 
     @property
@@ -65,7 +66,7 @@ class Quantity(Value):
     @property
     def key(self) -> tuple[object, ...]:
         """Two quantities with the same key compare alike with every cell."""
-        return self.text, self.meanings[0][1:], self.hedge, self.falls, self.between
+        return self.text, self.meanings[0][1:], self.hedge, self.falls, self.period, self.between
 
     @property
     def is_bare(self) -> bool:
@@ -85,11 +86,13 @@ class Quantity(Value):
         plain = (m for m in self.meanings if m.numeral is self.numeral)
         amounts = tuple(Amount(self._signed(m) * m.scale, m.unit) for m in plain)
         days = (Day(int(self.text), None, None),) if self.kind == "year" else ()
-        return Cell(self.text, self.kind, amounts, days=days)
+        return Cell(self.text, self.kind, amounts, days=days, period=self.period)
 
     def compare(self, cell: Cell) -> Comparison | None:
         if (cell.version or cell.phone) and (other := self._retyped(cell)):
             return other.compare(cell)
+        if self.period and cell.period and self.period != cell.period:
+            return None  # a price a year is not the monthly one
         if cell.amounts:
             if self.numeral.ordinal and (cell.amounts[0].value % 1 or cell.amounts[0].value < 0):
                 return None
@@ -178,6 +181,8 @@ class Quantity(Value):
             thermal = meaning.unit is not None and meaning.unit.dimension == "temperature"
             if error <= _ROUNDING * abs(true) or numeral.places or thermal:
                 return True
+        if meaning.scale == 1000 and meaning.unit is None and true * 1000 == written * 1024:
+            return True  # "64K" of 65,536
         if self.kind == "year":
             return False
         if self.hedge == "about":
@@ -239,7 +244,8 @@ class Quantity(Value):
             own = len(cell.text.partition(".")[2])
             if self.is_label or (numeral.places and needed < own and own > numeral.places):
                 return true, own  # "3.10" may be a version
-        if self.hedge and not cell.is_limit and not (short and true < 1000):
+        exact = cell.is_limit or (short and true < 1000) or (numeral.places and scale == 1)
+        if self.hedge and not exact:
             step = max(_roundness(numeral), Decimal(1).scaleb(-numeral.places))
             while step > true / 5:
                 step /= 10
@@ -254,7 +260,9 @@ class Quantity(Value):
             return true, numeral.places if fixed and not far else needed
         halfway = true.normalize().as_tuple().digits[-1] == 5
         plain = scale == 1 or scale != reading.meaning.scale
-        if needed == numeral.places + 1 and (halfway or (short and plain)):
+        if (needed == numeral.places + 1 and halfway) or (
+            short and plain and needed < numeral.places + 3
+        ):
             return true, needed
         for places in range(numeral.places, needed):
             with localcontext() as context:

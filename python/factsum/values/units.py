@@ -36,7 +36,7 @@ volume: 1e-6 µl μl ul microlitre+; 0.001 ml cc millilitre+ cubic_centimetre+; 
 speed: 1 km/h kmh kph kmph kilometre+_per_hour kilometre+_an_hour; 3.6 m/s metre+_per_second;
  1.609344 mph mile+_per_hour mile+_an_hour; 1.852 knot+; 0.0036 mm/s;
  3600 km/s km/sec kmps km_per_second+ km_per_sec+ kilometre+_per_second+ kilometre+_a_second
-time: 1e-9 ns nanosecond+; 1e-6 µs μs microsecond+; 0.001 ms msec millis millisecond+;
+time: 1e-9 ns nanosecond+; 1e-6 µs μs usec microsecond+; 0.001 ms msec millis millisecond+;
  1 s sec secs second+; 60 min mins minute+ m; 3600 h hr hrs hour+;
  86400 d day+ working_day+ business_day+ calendar_day+; 604800 wk wks week+;
  2628000 mo mos mth mths month+; 31536000 y yr yrs year+
@@ -57,7 +57,7 @@ resolution: 1 mp megapixel+
 power: 0.001 mW; 1 W watt+; 1e3 kw kilowatt+; 1e6 MW megawatt+; 1e9 gw gigawatt+;
  745.7 hp bhp horsepower; 735.5 PS
 torque: 1 Nm newton_metre+; 1.3558 lb-ft
-pressure: 1 Pa; 1e3 kpa; 1e6 mpa; 1e5 bar; 6894.757 psi
+pressure: 1 Pa; 1e3 kpa; 1e6 mpa; 1e9 gpa; 1e5 bar; 6894.757 psi
 economy: 1 mpg
 multiple: 1 x ×
 """
@@ -120,6 +120,17 @@ SCALE_SERIES = (
 )
 SCALES = {"dozen": 12, "grand": 10**3, "MM": 10**6, "mln": 10**6, "b": 10**9, "cr": 10**7} | {
     word: size for series in SCALE_SERIES for word, size in series.items()
+}
+
+# The words that name a rate's period.
+PERIODS = {
+    word: words.split()[0]
+    for words in (
+        "week weekly wk pw",
+        "month monthly mo pcm",
+        "year yearly annual annually annum yr pa",
+    )
+    for word in words.split()
 }
 
 

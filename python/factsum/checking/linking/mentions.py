@@ -1,7 +1,9 @@
 """Where a text names the facts' entities, and which other names, numbers and dates it has."""
 
 import bisect
+import functools
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -83,7 +85,7 @@ class MentionFinder:
                 continue
             if _ADDRESS.search(entity.name) and entity.surface.strip("<>") in self._text:
                 self.implied.add(entity.name)
-            elif self._paraphrase(entity, names, found):
+            elif self._paraphrase(entity, found):
                 found.add(entity.name)
         for mention in values:  # or the "GB" of "128 GB" would pass for a name
             if (
@@ -93,11 +95,18 @@ class MentionFinder:
             ):
                 self._claim(mention)
         for first, last in list(self._name_runs()):
-            self._claim_run(first, last, names, found)
+            self._claim_run(first, last, found)
         for mention in values:
             if self._words[mention.first].key != "one" or mention.last > mention.first + 1:
                 self._claim(mention)
         return [m for at, m in enumerate(self._owner) if m and m.first == at]
+
+    @functools.cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for at, word in enumerate(self._words):
+            places[word.root].append(at)
+        return places
 
     def _claim(self, mention: Mention) -> bool:
         if any(self._owner[mention.first : mention.last]):
@@ -164,14 +173,17 @@ class MentionFinder:
         belongs = "(" in inside if mark == ")" else mark != "." or not words[last - 1].digit
         return first, last + (closes and belongs)
 
-    def _paraphrase(self, entity: Entity, names: list[Entity], found: set[str]) -> bool:
+    def _paraphrase(self, entity: Entity, found: set[str]) -> bool:
         """Claim the words of a name that the text has reordered or inflected, if most are there."""
         roots = {word.root for word in entity.words}
-        free = [at for at, w in enumerate(self._words) if w.root in roots and not self._owner[at]]
+        free = sorted(
+            at for root in roots for at in self._places.get(root, ()) if not self._owner[at]
+        )
         if not free:
             return False
         present = {self._words[at].root for at in free}
-        taken = {word.root for other in names if other.name in found for word in other.words}
+        others = self._table.name_index.like(list(entity.words))
+        taken = {word.root for other in others if other.name in found for word in other.words}
         labels = {word.root for word in entity.words if word.stem in self._known}
         wanted = entity.telling - taken - labels or entity.telling - taken
         digits = {word.root for word in entity.words if word.digit} & wanted
@@ -256,7 +268,7 @@ class MentionFinder:
         number = self._written.get((self._starts[first], False))
         return not (number and _is_plain_value(number)) or number.end < self._end(last - 1)
 
-    def _claim_run(self, first: int, last: int, names: list[Entity], found: set[str]) -> None:
+    def _claim_run(self, first: int, last: int, found: set[str]) -> None:
         """Make a run a short form of a known name, or an unknown name, or leave it as words."""
         words = self._words
         if first in self._openers and last > first + 1 and words[first + 1].digit:
@@ -276,7 +288,7 @@ class MentionFinder:
         run = [word for word in words[first:last] if word.content and not self._is_plain(word)]
         first = first if words[first].digit or words[start].key in english.TITLES else start
         inner = [word for word in words[first + 1 : last - 1] if word.key in english.NATIONALITIES]
-        entity = known_name(run + inner, names, found)
+        entity = known_name(run + inner, self._table.name_index, found)
         if entity is not None:
             if words[first].text[1:].islower() and first in self._openers and last == first + 1:
                 capitalised = any(w.capital and w.key == run[0].key for w in entity.words)

@@ -9,7 +9,7 @@ from factsum.values.base import Cell, Value
 from factsum.values.quantities import Quantity
 
 _FEW = 24  # facts, which are quicker to go through than to look up
-_SPAN, _HEDGED_SPAN = 1.1, 2.0  # by what factor a true value may differ from a written one
+_WIDEST = 2.0  # "over 500" is true of any larger number, but not stated for its sake
 
 
 class ValueIndex:
@@ -26,23 +26,30 @@ class ValueIndex:
 
     def agreeing(self, written: Value) -> tuple[Entity, ...]:
         """The entities of which `written` is a true statement, and near, in the facts' order."""
-        span = _HEDGED_SPAN if isinstance(written, Quantity) and written.hedge else _SPAN
         found = {}
-        for entity, cell in (self._cells[at] for at in self._near(written, span)):
+        for entity, cell in (self._cells[at] for at in self._near(written)):
             comparison = written.compare(cell)
-            if comparison and comparison.agrees and 10**comparison.distance <= _HEDGED_SPAN:
+            if comparison and comparison.agrees and 10**comparison.distance <= _WIDEST:
                 found[entity.name] = entity
         return tuple(found.values())
 
-    def _near(self, written: Value, span: float) -> Sequence[int]:
+    def _near(self, written: Value) -> Sequence[int]:
         if len(self._cells) <= _FEW:
             return range(len(self._cells))
-        cell = written.as_cell()
+        cell, span = written.as_cell(), _span(written)
         near = {at for key in _keys(cell) for at in self._filed.get(key, ())}
         for size in _sizes(cell):
             first = bisect.bisect_left(self._sizes, size / span)
             near.update(self._owners[first : bisect.bisect_right(self._sizes, size * span)])
         return sorted(near)
+
+
+def _span(written: Value) -> float:
+    """By what factor a true value may differ from this one."""
+    if not isinstance(written, Quantity) or written.hedge or written.numeral.form == "fraction":
+        return _WIDEST
+    rounding = 10.0**-written.numeral.places / (float(written.numeral.value) or 1)
+    return min(_WIDEST, 1 + rounding + 0.03 * (written.scale_span is not None))
 
 
 def _sizes(cell: Cell) -> Iterator[float]:

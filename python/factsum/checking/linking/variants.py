@@ -1,15 +1,42 @@
 """Short forms and misspellings of a known name."""
 
 import os
+from collections import defaultdict
+from collections.abc import Iterator
 
 from factsum.checking.entities import Entity
 from factsum.text.tokens import Word
 
 
-def known_name(run: list[Word], names: list[Entity], found: set[str]) -> Entity | None:
+class NameIndex:
+    """Names by their words, so that a text's names are not each held against them all."""
+
+    def __init__(self, names: list[Entity]) -> None:
+        self._names = names
+        self._filed: dict[str, set[int]] = defaultdict(set)
+        for at, entity in enumerate(names):
+            for word in entity.words:
+                for key in (*_keys(word), word.key[0]):
+                    self._filed[key].add(at)
+
+    def like(self, words: list[Word]) -> list[Entity]:
+        """In order, those that may have a variant of one of these words."""
+        keys = [key for word in words if word.key[1:] for key in _keys(word)]
+        filed = (self._filed.get(key, ()) for key in keys or [word.key for word in words])
+        return [self._names[at] for at in sorted(set[int]().union(*filed))]
+
+
+def _keys(word: Word) -> Iterator[str]:
+    """A slip of the keys leaves a long word's start or its end as it was."""
+    yield word.root
+    if len(word.key) >= 6:
+        yield from (f"{word.key[:3]}-", f"{word.key[0]}-{word.key[-2:]}")
+
+
+def known_name(run: list[Word], names: NameIndex, found: set[str]) -> Entity | None:
     """The entity that `run` shortens or misspells, preferring one that the text already names."""
     best, best_merit = None, 0
-    for entity in names:
+    for entity in names.like(run):
         others = [word for word in run if not any(is_variant(word, own) for own in entity.words)]
         shared = len(run) - len(others)
         if not others:

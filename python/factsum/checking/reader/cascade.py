@@ -13,6 +13,7 @@ from factsum.checking.reader.features import Features, describe
 from factsum.checking.reader.pairs import Index, Mention, Pairing
 from factsum.checking.reader.proposer import Proposer
 from factsum.checking.reader.questions import Pair, Question, Questioner
+from factsum.checking.reader.tables import headed_pairs
 from factsum.checking.reader.vectors import Floats, Vectors, open_tokenizer
 from factsum.errors import ModelError
 from factsum.facts.table import Facts
@@ -22,6 +23,7 @@ from factsum.models.reloading import Reloadable
 
 ARCHITECTURE = "cascade"
 PROPOSED = math.log(0.01)  # the least logit of a pair that is worth rereading
+CERTAIN = 25.0  # the logit of a pair that needs no network
 MOST_PROPOSED = 4  # facts, for one mention
 _QUESTIONS_AT_ONCE = 256
 
@@ -97,9 +99,10 @@ class Reader(Reloadable):
 
     def propose(self, pairing: Pairing, least: float = PROPOSED) -> list[Pair]:
         features = describe(pairing, self.vectors)
-        return proposals(
-            pairing, features, [self.proposer.logits(f).mean(0) for f in features], least
-        )
+        logits = [self.proposer.logits(own).mean(0) for own in features]
+        for passage, own in zip(pairing.passages, logits, strict=True):
+            own[list(headed_pairs(pairing, passage))] = CERTAIN
+        return proposals(pairing, features, logits, least)
 
     def reread(
         self, pairing: Pairing, pairs: list[Pair], known: Margins, wanted: Callable[[Pair], bool]
@@ -112,6 +115,7 @@ class Reader(Reloadable):
             at
             for at, rivals in enumerate(rivals_of(pairs))
             if any(wanted(pairs[r]) for r in rivals)
+            and all(pairs[r].logit < CERTAIN for r in rivals)
         ]
         if not chosen:
             return found
@@ -169,22 +173,19 @@ def rivals_of(pairs: Sequence[Pair]) -> list[list[int]]:
 
 def linked(pairs: Sequence[Pair], margins: Sequence[float | None], by: Calibration) -> list[Link]:
     """Pairs that would have a stretch of text say different things share its confidence."""
-    odds = [
-        math.exp(
-            min(
-                30,
-                p.logit
-                if m is None and p.agrees
-                else by.proposer * p.logit + by.encoder * (m or 0) + by.bias,
-            )
-        )
-        for p, m in zip(pairs, margins, strict=True)
-    ]
+    odds = [math.exp(min(_logit(*both, by), CERTAIN)) for both in zip(pairs, margins, strict=True)]
     links = []
     for pair, (at, *rivals) in zip(pairs, rivals_of(pairs), strict=True):
         against = sum(odds[r] for r in rivals if not _concur(pair, pairs[r]))
         links.append(Link(*pair[:3], odds[at] / (1 + odds[at] + against)))
     return sorted(links, key=lambda link: -link.confidence)
+
+
+def _logit(pair: Pair, margin: float | None, by: Calibration) -> float:
+    """The calibration is of the pairs that differ, so it is not used for an unread agreeing one."""
+    if pair.logit == CERTAIN or (margin is None and pair.agrees):
+        return pair.logit
+    return by.proposer * pair.logit + by.encoder * (margin or 0) + by.bias
 
 
 def _concur(a: Pair, b: Pair) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factsum.checking.claims import Table
-from factsum.checking.reader.cascade import Calibration, Margins, Reader
+from factsum.checking.reader.cascade import CERTAIN, Calibration, Margins, Reader
 from factsum.checking.reader.pairs import Index, Pairing
 from factsum.facts.table import Facts
 from factsum.training.reader.marked import Marked
@@ -61,10 +61,11 @@ def scores(trial: Trial) -> dict[str, float]:
 def calibrated(trial: Trial) -> Calibration:
     """Logistic regression, by damped Newton steps."""
     start = np.array([1.0, 1.0, 0.0])
-    weights, logits = start.copy(), trial.logits
+    learned = trial.logits[:, 0] < CERTAIN
+    weights, logits, right = start.copy(), trial.logits[learned], trial.right[learned]
     for _ in range(60):
         likely = 0.5 + 0.5 * np.tanh(logits @ weights / 2)
-        slope = logits.T @ (likely - trial.right) + _STEADYING * (weights - start)
+        slope = logits.T @ (likely - right) + _STEADYING * (weights - start)
         curve = (logits.T * likely * (1 - likely)) @ logits + _STEADYING * np.eye(3)
         weights -= 0.3 * np.linalg.solve(curve, slope)
     return Calibration(*np.round(weights, 3).tolist())

@@ -1,0 +1,62 @@
+"""Marked documents as cases for `fix`, and how well it does on them."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from factsum.checking.changes import apply_edits
+
+DATA = Path(__file__).parent.parent / "data/reader"
+MARK = re.compile(r"⟦(\d+):([^⟧]*)⟧")
+
+
+class Case(NamedTuple):
+    field: str
+    facts: list
+    draft: str
+    right: str
+    stale: list  # (start, end, the spellings that are right)
+    format: str | None
+
+
+def read_cases(name):
+    cases = []
+    for record in map(json.loads, (DATA / name).read_text("utf-8").splitlines()):
+        marked, stale = record["text"], []
+        for mark in MARK.finditer(marked):
+            old, *spellings = mark[2].split("|")
+            start = len(_side(marked[: mark.start()], 0))
+            stale += [(start, start + len(old), spellings)] * bool(spellings)
+        texts = _side(marked, 0), _side(marked, 1)
+        cases.append(Case(record["field"], record["facts"], *texts, stale, record.get("format")))
+    return cases
+
+
+def _side(marked, side):
+    return MARK.sub(lambda mark: (mark[2].split("|") * 2)[side], marked)
+
+
+def tally(case, fix):
+    """A stale value counts as fixed only in one of its right spellings. Any other edit is wrong."""
+    edits, draft = fix(case, case.draft).edits, case.draft
+    counts, astray = Counter(documents=1, stale=len(case.stale)), set(edits)
+    for start, end, spellings in case.stale:
+        own = [edit for edit in edits if edit.start < end and start < edit.end]
+        fixed = apply_edits(draft, own) in (draft[:start] + new + draft[end:] for new in spellings)
+        counts.update(fixed=fixed, changes=bool(own))
+        astray -= set(own)
+    counts.update(changes=len(astray), exact=not astray and counts["fixed"] == len(case.stale))
+    counts.update(untouched=not fix(case, case.right).edits)
+    return counts
+
+
+def rates(counts):
+    shares = {
+        "recall": ("fixed", "stale"),
+        "precision": ("fixed", "changes"),
+        "untouched": ("untouched", "documents"),
+        "exact": ("exact", "documents"),
+    }
+    return {name: 100 * counts[a] / max(counts[b], 1) for name, (a, b) in shares.items()}

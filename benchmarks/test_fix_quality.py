@@ -1,0 +1,39 @@
+"""The figures for `fix` in docs/results.md."""
+
+from collections import Counter, defaultdict
+
+import pytest
+
+import factsum
+from marked_cases import rates, read_cases, tally
+
+pytestmark = pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
+
+
+def described(counts):
+    return ", ".join(f"{name} {rate:.1f}" for name, rate in rates(counts).items())
+
+
+@pytest.mark.parametrize("unsafe", [False, True])
+@pytest.mark.parametrize("reader", ["small", "fast"])
+@pytest.mark.parametrize(
+    "name", ["valid/documents.jsonl", "valid/short.jsonl", "test/fields.jsonl", "spellings.jsonl"]
+)
+def test_stale_values(note, name, reader, unsafe):
+    def fix(case, text):
+        revision = factsum.fix(text, case.facts, unsafe=unsafe, reader=reader, format=case.format)
+        again = factsum.fix(
+            revision.text, case.facts, unsafe=unsafe, reader=reader, format=case.format
+        )
+        assert again.text == revision.text
+        return revision
+
+    fields = defaultdict(Counter)
+    for case in read_cases(name):
+        fields[case.field].update(tally(case, fix))
+    total = sum(fields.values(), Counter())
+    note(f"Fix, {name}, {reader}, {'un' * unsafe}safe: {described(total)}; {total['stale']} stale")
+    if (name, reader) == ("valid/documents.jsonl", "small"):
+        for field, counts in sorted(fields.items()):
+            note(f"    {field}: {described(counts)}")
+    assert rates(total)["precision"] > 60
