@@ -21,11 +21,9 @@ def described(counts):
 )
 def test_stale_values(note, name, reader, unsafe):
     def fix(case, text):
-        revision = factsum.fix(text, case.facts, unsafe=unsafe, reader=reader, format=case.format)
-        again = factsum.fix(
-            revision.text, case.facts, unsafe=unsafe, reader=reader, format=case.format
-        )
-        assert again.text == revision.text
+        options = {"unsafe": unsafe, "reader": reader, "format": case.format}
+        revision = factsum.fix(text, case.facts, **options)
+        assert not factsum.fix(revision.text, case.facts, **options).edits
         return revision
 
     fields = defaultdict(Counter)

@@ -36,8 +36,14 @@ def test_a_python_example_runs(name, monkeypatch):
     exec(EXAMPLES[name], {})
 
 
-def test_the_readme_shows_what_edit_prints(run, examples):
+def test_the_manual_shows_what_edit_prints(run, examples):
     outcome = run("edit", examples / "draft.txt", "--facts", examples / "facts.csv", "--diff")
     assert " ".join(outcome.out.split()) in " ".join(
-        (ROOT / "README.md").read_text("utf-8").split()
+        (ROOT / "docs/editing.md").read_text("utf-8").split()
     )
+
+
+def test_the_readme_shows_what_fix_prints(run, examples):
+    outcome = run("fix", examples / "pricing.md", "--facts", examples / "plans.csv", "--diff")
+    changed = [line for line in outcome.out.splitlines()[2:] if line.startswith(("+", "-"))]
+    assert "```diff\n{}\n```".format("\n".join(changed)) in (ROOT / "README.md").read_text("utf-8")

@@ -1,3 +1,4 @@
+import itertools
 import re
 
 import pytest
@@ -323,3 +324,11 @@ def test_any_draft_gives_edits_that_account_for_the_result_and_keep_the_promise(
 def test_bad_input(draft, facts, message):
     with pytest.raises(factsum.FactsumError, match=message):
         factsum.edit(draft, facts)
+
+
+def test_very_many_facts_of_one_subject_are_all_added():
+    names = map("".join, itertools.product("bdfgkl", ("aro", "emi", "ulo", "ona")))
+    facts = [("Zed", f"{name} count", 7000 + n) for n, name in enumerate(names)]
+    revision = factsum.edit("Zed is a hotel.", facts)
+    assert {edit.fact for edit in revision.edits} == set(factsum.Facts(facts))
+    assert all(revision.text.count(str(value)) == 1 for _, _, value in facts)
