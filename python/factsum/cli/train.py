@@ -210,7 +210,7 @@ def reader(
     proposer_epochs: Annotated[int, typer.Option(min=1, help="Passes for the proposer.")] = 10,
     epochs: Annotated[
         int, typer.Option(min=0, help="Passes for the encoder; 0 makes a reader like fast.")
-    ] = 5,
+    ] = 3,
     learning_rate: Rate = 0.00015,
     batch_size: BatchSize = 16,
     bfloat16: Annotated[
