@@ -82,7 +82,7 @@ def test_a_corpus_s_own_columns_are_shaped(run):
 
 def earlier(paths, *, previous=None, since=None, previous_period=None, **shape):
     files = FactFiles.of(paths, **shape)
-    return previous_table(files, files.table(), previous, since, previous_period)
+    return previous_table(files, files.table(), previous, since, previous_period)[0]
 
 
 def git(*arguments):

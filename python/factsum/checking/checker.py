@@ -12,6 +12,7 @@ from factsum.checking.reader.loading import open_reader
 from factsum.checking.results import Check, Revision
 from factsum.checking.updates import Updater
 from factsum.errors import FactsumWarning, InputError
+from factsum.facts.history import history_of
 from factsum.facts.table import Facts, facts_for_one_text
 from factsum.io.files import PathLike
 
@@ -69,7 +70,8 @@ class Checker:
             [None] * len(drafts) if previous is None else tables_for(drafts, previous, "previous")
         )
         for draft, table, old in zip(drafts, tables, earlier, strict=True):
-            yield draft, Updater(table, self._reader, old)
+            history = history_of(table, old)
+            yield draft, Updater(table, self._reader, old, history.about(table) if history else ())
 
 
 def tables_for(
@@ -103,8 +105,9 @@ def check(
 
     `text` is a Document, a Path, or a string in `format`: "markdown", "html", "latex" or, by
     default, plain text. Offsets refer to its source. `previous` is the table as it was when the
-    text was last right. `reader` is "small", "fast" or a folder. A negated value, or one given as
-    past ("up from 900"), is not stale.
+    text was last right; if both were read with a `period`, the text moves on from the one to the
+    other. `reader` is "small", "fast" or a folder. Otherwise a negated value, or one given as past
+    ("up from 900"), is not stale.
     """
     drafts, tables = [Draft(text, format)], [facts_for_one_text(facts)]
     earlier = None if previous is None else [previous]

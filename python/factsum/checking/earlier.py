@@ -10,6 +10,7 @@ from factsum.checking.reader.cascade import Link, Margins, Reader, Reading
 from factsum.checking.reader.pairs import Index, Mention, compared
 from factsum.facts.table import Fact, Facts
 from factsum.values.quantities import Quantity
+from factsum.values.scanning import find_values
 
 _EVIDENCE = 40.0  # by how much equalling a changed fact's old value raises a link's odds
 _DIRECTION = re.compile(
@@ -92,6 +93,7 @@ def reversed_directions(
     """
     page = reading.page
     quantities = {v.start: v for v in reading.pairing.values if isinstance(v, Quantity)}
+    news = {mismatch.start: mismatch.new for mismatch in found}
     for mismatch in found:
         line, value = page.lines[page.line_at(mismatch.start)], quantities.get(mismatch.start)
         word = _DIRECTION.search(page.text, max(line.start, mismatch.start - 80), mismatch.start)
@@ -103,6 +105,8 @@ def reversed_directions(
         )
         changed = earlier is not None and mismatch.claim in earlier.olds
         origin = next((q for q in origins if q.kind == value.kind), value if changed else None)
+        if origin and origin is not value and (moved := news.get(origin.start)):
+            origin = next((v for v in find_values(moved) if isinstance(v, Quantity)), None)
         rise = origin.rise_to(mismatch.claim.cell) if origin else None
         if rise is not None and (rise <= 0 if word["up"] else rise >= 0):
             span = word.span("up" if word["up"] else "down")

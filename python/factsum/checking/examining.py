@@ -34,7 +34,7 @@ def propose(view: str, updater: Updater, wanted: Callable[[Mismatch], bool]) -> 
         assert edit.fact is not None
         place, origin = (
             (edit.start, edit.end, edit.old),
-            updater.index.table.facts.origin(edit.fact),
+            updater.origin(edit.fact),
         )
         finding = Finding("stale", *place, edit.fact, "", edit.new, edit.confidence, origin=origin)
         doubted = edit.confidence is not None and edit.confidence < sure

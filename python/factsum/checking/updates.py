@@ -1,7 +1,7 @@
 """One text against one table: its wrong values, and the edits that put them right."""
 
 import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -13,8 +13,10 @@ from factsum.checking.reader.cascade import Margins, Reader, Reading
 from factsum.checking.reader.pairs import Index
 from factsum.checking.replacement import replacement
 from factsum.checking.results import Edit, Finding
+from factsum.checking.rolling import Roll, Rolling
 from factsum.checking.truths import contradictions
-from factsum.facts.table import Facts
+from factsum.facts.history import Step
+from factsum.facts.table import Fact, Facts
 
 _MOST_ROUNDS = 8
 
@@ -26,9 +28,16 @@ class Updated(NamedTuple):
 
 
 class Updater:
-    def __init__(self, facts: Facts, reader: Reader, previous: Facts | None = None) -> None:
+    def __init__(
+        self,
+        facts: Facts,
+        reader: Reader,
+        previous: Facts | None = None,
+        steps: Sequence[Step] = (),
+    ) -> None:
         self.index, self.reader = Index(Table(facts)), reader
         self._earlier = None if previous is None else Earlier(self.index.table, previous)
+        self._rolling = Rolling(self.index.table, steps, self._earlier) if steps else None
         self._margins: Margins = {}
 
     def read(self, text: str, **options: Any) -> Reading:
@@ -37,6 +46,14 @@ class Updater:
 
     def mismatches(self, reading: Reading) -> list[Mismatch]:
         """The stale and the doubtful, in the text's order."""
+        found = self._wrong(reading)
+        if self._rolling is None:
+            return found
+        roll = self._rolling.roll(reading, found)
+        found = [own for own in found if not roll.owns(own.start, own.end)] + roll.moves
+        return sorted(found, key=lambda mismatch: mismatch.start)
+
+    def _wrong(self, reading: Reading) -> list[Mismatch]:
         bands, earlier = self.reader.calibration, self._earlier
         links = earlier.links(reading, self.reader, self._margins) if earlier else reading.links
         found = mismatches(reading, settled(links, bands.doubtful), bands.stale)
@@ -44,7 +61,11 @@ class Updater:
         return sorted(found, key=lambda mismatch: mismatch.start)
 
     def finding(self, text: str, mismatch: Mismatch) -> Finding:
-        return mismatch.finding(text, self.index.table.facts.origin(mismatch.claim.fact))
+        return mismatch.finding(text, self.origin(mismatch.claim.fact))
+
+    def origin(self, fact: Fact) -> str | None:
+        moved = self._rolling.origins.get(fact) if self._rolling else None
+        return moved or self.index.table.facts.origin(fact)
 
     def update(
         self,
@@ -56,12 +77,19 @@ class Updater:
 
         So a second run changes nothing. A fix whose own result is found wrong is taken back.
         """
-        ledger = _Ledger(draft)
+        ledger, roll = _Ledger(draft), Roll([], set())
+        if self._rolling:  # once, since a moved text no longer shows where it came from
+            roll = self._rolling.roll(first := self.read(draft), self._wrong(first))
+        for move in roll.moves:
+            if not (move.new is not None and wanted(move) and ledger.make(move)):
+                ledger.held[move.start] = move
         for remaining in reversed(range(_MOST_ROUNDS)):
             changes = ledger.changes()
             reading, left, changed = self.read(changes.text), [], False
-            for found in (find or self.mismatches)(reading):
+            for found in (find or self._wrong)(reading):
                 start, end = changes.original_span(found.start, found.end)
+                if roll.owns(start, end):
+                    continue
                 mismatch, touched = (
                     replace(found, start=start, end=end),
                     ledger.touching(start, end),

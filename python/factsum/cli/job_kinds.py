@@ -167,7 +167,7 @@ def _examined(task: Task, reader: Reader, mode: str) -> Examined:
             mode == "safe" and own.is_safe and values[own.claim.fact[:2]] < 2
         )
 
-    view, updater = task.draft().view, Updater(task.facts, reader, task.previous)
+    view, updater = task.draft().view, Updater(task.facts, reader, task.previous, task.steps)
     found = examine(view, updater) if mode == "whole" else propose(view, updater, wanted)
     findings = [
         replace(f, safe=False, reason=_VARIES)

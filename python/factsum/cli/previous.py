@@ -11,6 +11,7 @@ from typing import Annotated
 from factsum.cli.fact_files import FactFiles, option
 from factsum.errors import FactsumWarning, InputError
 from factsum.facts.files import Source
+from factsum.facts.history import History, history_of
 from factsum.facts.merging import keyed_like
 from factsum.facts.table import Facts
 
@@ -22,7 +23,7 @@ Since = Annotated[
     option("--since", metavar="REV", text="Take those from the same files at this git revision."),
 ]
 PreviousPeriod = Annotated[
-    str | None, option("--previous-period", text="Take those from this period.")
+    str | None, option("--previous-period", text="Move the text on from this period to --period.")
 ]
 
 
@@ -32,10 +33,11 @@ def previous_table(
     previous: Sequence[str] | None = None,
     since: str | None = None,
     previous_period: str | None = None,
-) -> Facts | None:
-    """The earlier table, shaped as `present` is and under its keys; None if none is asked for."""
+) -> tuple[Facts | None, History | None]:
+    """The earlier table, shaped as `present` is and under its keys, if one is asked for; and the
+    periods before it, if it is another period's."""
     if not previous and since is None and previous_period is None:
-        return None
+        return None, None
     if previous and since is not None:
         raise InputError("--previous and --since both name the earlier facts; give only one")
     if not files.sources:
@@ -53,13 +55,14 @@ def previous_table(
                 [*files.sources] if since is None else _at_revision(files, since, Path(folder))
             )
         earlier = keyed_like(files.read(sources, shape, earlier=True), present)
+        history = history_of(present, earlier)
     if present and {fact[:2] for fact in earlier}.isdisjoint(fact[:2] for fact in present):
         names = ", ".join(source.name for source in sources)
         raise InputError(
             f"{names}: the earlier facts share no subject and predicate with the present ones; "
             "`factsum facts FILE` shows how a file is read"
         )
-    return earlier
+    return earlier, history
 
 
 def _with_part(source: Source, files: FactFiles) -> Source:

@@ -5,6 +5,7 @@ import functools
 import hashlib
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from factsum.checking.drafts import Draft, as_draft
@@ -16,6 +17,7 @@ from factsum.cli.settings import Settings
 from factsum.documents.opening import read_document
 from factsum.errors import InputError
 from factsum.facts.files import Source
+from factsum.facts.history import Step
 from factsum.facts.table import Fact, Facts, facts_for_one_text
 from factsum.io.files import PathLike
 from factsum.jobs.records import Reader, Record, key_for
@@ -34,6 +36,7 @@ class Task(NamedTuple):
     previous: Facts | None = None
     unnamed: str | None = None  # a warning, if --match-subjects left no facts
     has_variants: bool = False
+    steps: Sequence[Step] = ()  # if the text moves on to another period
 
     def draft(self) -> Draft:
         return as_draft(self.text, self.format, "the text")
@@ -67,7 +70,7 @@ class Tables:
     def __init__(self, settings: Settings, files: FactFiles, present: Facts | None) -> None:
         self._settings, self._present = settings, present
         asked = settings.previous, settings.since, settings.previous_period
-        self.earlier = previous_table(files, present or Facts(), *asked)
+        self.earlier, self._history = previous_table(files, present or Facts(), *asked)
         self._earlier = defaultdict[str, list[Fact]](list)
         for fact in self.earlier or ():
             self._earlier[fact.subject].append(fact)
@@ -90,7 +93,8 @@ class Tables:
         blank = not (text if isinstance(text, str) else text.view).strip()
         unnamed = None if facts or blank or not self._present else self._names_none
         previous, grouped = None if self.earlier is None else earlier, bool(self._settings.group_by)
-        return Task(text, format, facts, previous, unnamed, grouped)
+        steps = self._history.about(facts) if self._history else ()
+        return Task(text, format, facts, previous, unnamed, grouped, steps)
 
     @functools.cached_property
     def _names_none(self) -> str:

@@ -1,9 +1,12 @@
 """Facts from a file, by its format."""
 
+import functools
 import io
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from factsum.errors import InputError
@@ -14,7 +17,7 @@ from factsum.facts.objects import entries_in, item_entries
 from factsum.facts.rdf import rdf_entries
 from factsum.facts.shape import Shape, Shaper
 from factsum.facts.sheets import Grid
-from factsum.facts.table import Facts
+from factsum.facts.table import Facts, Series
 from factsum.facts.trees import Tree
 from factsum.io.files import PathLike, display_name, format_suffix, read_text
 from factsum.io.jsonl import AS_WRITTEN, parse_json
@@ -81,7 +84,17 @@ def read_sources(
         if not any(fact.subject == UNNAMED for table in tables for fact in table):
             raise InputError(f"{names}: there is no column or key {name!r}, and no unnamed subject")
         tables = [Facts.of_entries(_named(table, name)) for table in tables]
-    return merged(tables)
+    if not shaper.periods:
+        return merged(tables)
+    chosen = next(period for period, wanted in shaper.periods.items() if wanted)
+    again = all(Path(source.path).is_file() for source in sources)  # a pipe is read only once
+    read = functools.partial(_in_period, sources, shape, encoding)
+    series = Series(chosen, (*shaper.periods,) if again else (chosen,), read)
+    return Facts.of_entries(merged(tables).entries(), series)
+
+
+def _in_period(sources: Sequence[Source], shape: Shape, encoding: str | None, name: str) -> Facts:
+    return read_sources(sources, replace(shape, period=name), encoding, earlier=True)
 
 
 def _named(table: Facts, name: str) -> Iterator[Entry]:

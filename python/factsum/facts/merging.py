@@ -9,7 +9,7 @@ from decimal import Decimal, InvalidOperation
 from factsum.errors import FactsumWarning
 from factsum.facts.cells import ALIAS, UNNAMED, Entry, Fact
 from factsum.facts.headings import folded
-from factsum.facts.table import Facts
+from factsum.facts.table import Facts, series_of
 
 _MOST_CONFLICTS = 20  # that are spelled out
 
@@ -50,7 +50,7 @@ def keyed_like(earlier: Facts, present: Facts) -> Facts:
     gone, come = old - new, new - old
     if len(gone) == len(come) == 1 and UNNAMED in gone | come:  # the file gained or lost its name
         spellings.subjects[folded(gone.pop())] = come.pop()
-    return Facts.of_entries(spellings.applied(earlier))
+    return Facts.of_entries(spellings.applied(earlier), series_of(earlier))
 
 
 class _Spellings:

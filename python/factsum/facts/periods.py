@@ -2,19 +2,19 @@
 
 import re
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
     "sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
-_PART = rf"q[1-4]|[1-4]q|h[12]|[12]h|{_MONTH}"
-_YEAR = r"(?:1[89]|20)\d\d"
-_PERIOD = re.compile(
+_PART = rf"q[1-4]|[1-4]q|h[12]|[12]h|{MONTH}"
+YEAR = r"(?:1[89]|20)\d\d"
+PERIOD = re.compile(
     rf"""(?<![^\W_])(?:
-        {_YEAR}-[01]\d-[0-3]\d | \d\d?[./]\d\d?[./]{_YEAR}
-      | (?:\d\d?[ -])?(?:{_MONTH})[ -](?:\d\d?,?[ ])?{_YEAR}
-      | (?:{_PART})[ _'’/-]{{0,2}}(?:[fc]y[ ]?)?(?:{_YEAR}|\d\d)
-      | (?:(?:[fc]y[ _]?)?{_YEAR}|[fc]y[ _]?\d\d)(?:[ _-]?(?:{_PART})|[/–-](?:{_YEAR}|\d\d))?[aef]?
+        {YEAR}-[01]\d-[0-3]\d | \d\d?[./]\d\d?[./]{YEAR}
+      | (?:\d\d?[ -])?(?:{MONTH})[ -](?:\d\d?,?[ ])?{YEAR}
+      | (?:{_PART})[ _'’/-]{{0,2}}(?:[fc]y[ ]?)?(?:{YEAR}|\d\d)
+      | (?:(?:[fc]y[ _]?)?{YEAR}|[fc]y[ _]?\d\d)(?:[ _-]?(?:{_PART})|[/–-](?:{YEAR}|\d\d))?[aef]?
       | {_PART}
     )(?![^\W_])""",
     re.IGNORECASE | re.VERBOSE,
@@ -23,12 +23,12 @@ _DEFINITE = re.compile(r"\d\d|[Qq]")  # "may" and "h1" are periods only when the
 
 
 def is_period(name: str) -> bool:
-    return _PERIOD.fullmatch(name) is not None
+    return PERIOD.fullmatch(name) is not None
 
 
 def split_period(name: str) -> tuple[str, str]:
     """ "Revenue in 2024 ($)" is "Revenue ($)" and "2024". The period is empty if there is none."""
-    found = [own for own in _PERIOD.finditer(name) if own[0] == name or _DEFINITE.search(own[0])]
+    found = [own for own in PERIOD.finditer(name) if own[0] == name or _DEFINITE.search(own[0])]
     if not found:
         return name, ""
     before = re.sub(r"(?:\b(?:in|for|at|as of))?[ _,:-]*$", "", name[: found[-1].start()])
@@ -43,13 +43,13 @@ def period_key(period: str) -> frozenset[str]:
     text = period.strip().casefold()
     if not is_period(text):
         return frozenset([text])
-    if iso := re.fullmatch(rf"({_YEAR})-(0[1-9]|1[0-2])(?:-(\d\d))?", text):
-        text = f"{iso[3] or ''} {_MONTHS[int(iso[2]) - 1]} {iso[1]}"
+    if iso := re.fullmatch(rf"({YEAR})-(0[1-9]|1[0-2])(?:-(\d\d))?", text):
+        text = f"{iso[3] or ''} {MONTHS[int(iso[2]) - 1]} {iso[1]}"
     elif re.fullmatch(r"\d+[./]\d+[./]\d+", text):
         return frozenset([text])
     text = re.sub(r"^([1-4])([qh])|(?<=\d{4}\D)([1-4])([qh])$", r"\2\1\4\3 ", text)
-    parts = re.findall(rf"[qh][1-4]|{_MONTH}|\d+", text)
-    dated = any(part[:3] in _MONTHS for part in parts) and any(re.match(_YEAR, p) for p in parts)
+    parts = re.findall(rf"[qh][1-4]|{MONTH}|\d+", text)
+    dated = any(part[:3] in MONTHS for part in parts) and any(re.match(YEAR, p) for p in parts)
     return frozenset(
         part[:3]
         if not part.isdigit()

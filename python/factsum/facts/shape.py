@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from factsum._arguments import as_strings
 from factsum.errors import InputError
 from factsum.facts.headings import folded
-from factsum.facts.periods import period_key, split_period
+from factsum.facts.periods import is_period, period_key, split_period
 
 _COMMA = re.compile(r",(?![^()]*\))")
 _FIELD = re.compile(r"\{([^{}]+)\}")
@@ -54,7 +54,7 @@ class Shaper:
         self._predicates: dict[str, str | None] = {}
         self._names: dict[str, str] = {}
         self._periods: dict[str, bool] = {}  # those of the present file, and if each was wanted
-        self._period_found = False
+        self.periods: dict[str, bool] = {}  # the same, for the files that have ended
         self._subject_found = False
         self._lacks_subject = ""
 
@@ -68,6 +68,8 @@ class Shaper:
 
     def _predicate(self, name: str) -> str | None:
         bare, period = split_period(name)
+        if not period and is_period(self.shape.period or "") and is_period(name.split(" ")[-1]):
+            bare, _, period = name.rpartition(" ")  # "Revenue May", once a period is asked for
         self.saw([name, bare])
         own = name
         if period and self.shape.period:
@@ -133,11 +135,11 @@ class Shaper:
             raise InputError(
                 f"{name}: the period {self.shape.period!r} could be {_listed(wanted.values())}"
             )
-        self._period_found |= bool(wanted)
+        self.periods |= periods
 
     def end(self, name: str, *, every_column: bool = True) -> None:
         """Each wish must have been met by one of the files."""
-        if self.shape.period and not self._period_found:
+        if self.shape.period and not self.periods:
             raise InputError(f"{name}: there is no period {self.shape.period!r}, nor any other")
         if self._lacks_subject and not self._subject_found:
             raise InputError(self._lacks_subject)

@@ -2,8 +2,8 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, overload
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, overload
 
 from factsum._arguments import as_strings
 from factsum.errors import InputError
@@ -12,9 +12,17 @@ from factsum.facts.objects import entries_in
 from factsum.facts.shape import Shaper
 from factsum.facts.subjects import Columns, SubjectIndex
 
-__all__ = ["MOST_FACTS", "Fact", "Facts", "facts_for_one_text"]
+__all__ = ["MOST_FACTS", "Fact", "Facts", "Series", "facts_for_one_text", "series_of"]
 
 MOST_FACTS = 10_000  # for one text
+
+
+class Series(NamedTuple):
+    """Where a table was read for one period: that one, all that it has, and how to read another."""
+
+    chosen: str
+    names: tuple[str, ...]
+    read: Callable[[str], "Facts"]
 
 
 class Facts(Sequence[Fact]):
@@ -40,11 +48,13 @@ class Facts(Sequence[Fact]):
         else:
             given = ((fact, "", "") for fact, _, _ in entries_in(facts, "", Shaper()))
         self._hold(itertools.chain(given, _alias_entries(aliases)))
+        self._series: Series | None = facts._series if isinstance(facts, Facts) else None
 
     @classmethod
-    def of_entries(cls, entries: Iterable[Entry]) -> "Facts":
+    def of_entries(cls, entries: Iterable[Entry], series: Series | None = None) -> "Facts":
         facts = cls.__new__(cls)
         facts._hold(entries)
+        facts._series = series
         return facts
 
     def _hold(self, entries: Iterable[Entry]) -> None:
@@ -83,7 +93,7 @@ class Facts(Sequence[Fact]):
         subjects, columns = self._indexes
         rows = subjects.rows_named_in(draft)
         chosen = Facts.of_entries(
-            (self._facts[at], self._places[at], self._parts[at]) for at in rows
+            ((self._facts[at], self._places[at], self._parts[at]) for at in rows), self._series
         )
         chosen.aliases = {s: self.aliases[s] for s, _, _ in chosen if s in self.aliases}
         chosen.columns = columns.found_in(draft, {fact.predicate for fact in chosen})
@@ -127,6 +137,10 @@ def _alias_entries(aliases: Mapping[str, Iterable[str]] | None) -> Iterator[Entr
     for subject, names in (aliases or {}).items():
         for name in [names] if isinstance(names, str) else as_strings("aliases", names):
             yield Fact(subject, ALIAS, name.strip()), "", ""
+
+
+def series_of(facts: Facts) -> Series | None:
+    return facts._series
 
 
 def facts_for_one_text(facts: Iterable[Any]) -> Facts:
