@@ -80,6 +80,11 @@ def test_a_heading_gives_the_subject_in_a_long_text_with_a_wide_table():
     assert revision.text == page(lambda _, name: facts[name]["rooms"])
 
 
+def test_another_model_of_a_product_is_not_the_subject():
+    draft = "The Trail 3 weighs 900 g. The Trail 2 weighs 920 g."
+    assert factsum.fix(draft, [("Trail 2", "weight", "860 g")]).text == draft.replace("920", "860")
+
+
 def test_a_number_that_equals_a_fact_by_chance_does_not_support_it():
     result = factsum.check("Zed opened 14 years ago.", [("Zed", "parking_spaces", 14)])
     assert [len(result.supported), len(result.missing), len(result.unsupported)] == [0, 1, 1]

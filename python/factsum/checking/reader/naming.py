@@ -1,6 +1,7 @@
 """Where a text names the table's subjects."""
 
 import functools
+import itertools
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class Subjects:
     def __init__(self, table: Table) -> None:
         self.numbers = {name: at for at, name in enumerate(table.by_subject)}
         self._aliases: list[tuple[str, int, int]] = []
+        self._numbered: dict[str, set[str]] = defaultdict(set)  # what follows "Trail" in "Trail 2"
         owners: dict[str, set[int]] = defaultdict(set)
         others = table.facts.aliases
         for number, (claim, *_) in enumerate(table.by_subject.values()):
@@ -35,6 +37,9 @@ class Subjects:
                 for word in words:
                     if word.content:
                         owners[word.key].add(number)
+                for word, after in itertools.pairwise(words):
+                    if after.digit:
+                        self._numbered[word.key].add(after.key)
         self._by_word = {key: min(own) for key, own in owners.items() if len(own) == 1}
 
     def named_in(self, page: Page) -> list[Naming]:
@@ -48,11 +53,23 @@ class Subjects:
         for at, key in enumerate(keys):
             if (key in self._by_word and not words[at].digit) or self._is_suffix(page, at):
                 found.append(Naming(at, at + 1, self._by_word[key], False))
+        strangers = self._other_models(words)
+        found = [naming for naming in found if naming.whole or naming.first not in strangers]
         apart: list[Naming] = []
         for naming in sorted(found, key=lambda n: (n.first, -n.last, not n.whole)):
             if not apart or apart[-1].last <= naming.first:
                 apart.append(naming)
         return apart
+
+    def _other_models(self, words: list[Word]) -> set[int]:
+        """The tokens of names such as "Norvik Trail 3", where the table has only the Trail 2."""
+        tokens = set()
+        for at, (word, after) in enumerate(itertools.pairwise(words) if self._numbered else ()):
+            if after.digit and after.key not in self._numbered.get(word.key, (after.key,)):
+                while at >= 0 and words[at].capital:
+                    tokens.add(at)
+                    at -= 1
+        return tokens
 
     def _is_suffix(self, page: Page, at: int) -> bool:
         """A number names a subject only after a capital, as in "Gen 3"."""

@@ -175,7 +175,7 @@ class Pairing:
                 passage.add(value, known[key])
             for term in find_terms(self.page, self.page.lines[number]) if worded else ():
                 found = dict.fromkeys(worded if term.is_name or term.opens else termed, UNLIKE)
-                near = [alike.get(w.key[:2]) or alike.get(w.key[0]) for w in term.words]
+                near = [alike.get(word.key[:size]) for word in term.words for size in (1, 2)]
                 for at in set[int]().union(*filter(None, near), alike.get(term.key[:2], ())):
                     if (comparison := term.compare(worded[at])).agrees or at in found:
                         found[at] = comparison
