@@ -62,6 +62,15 @@ def test_what_is_not_the_writer_s_prose_needs_unsafe(marked, reason):
     assert factsum.fix(draft, facts, unsafe=True).text == expected
 
 
+def test_a_badge_that_repeats_a_stale_value_is_reported():
+    draft = "![](https://example.org/zed-2.3.1-blue.svg)\n\nThe latest version of Zed is 2.3.1."
+    facts = [("Zed", "version", "2.4.0")]
+    revision = factsum.fix(draft, facts)
+    assert revision.text == draft.replace("is 2.3.1", "is 2.4.0")
+    assert [(left.start, left.expected) for left in revision.unresolved] == [(28, "2.4.0")]
+    assert factsum.fix(draft, facts, unsafe=True).text == draft.replace("2.3.1", "2.4.0")
+
+
 def test_a_heading_gives_the_subject_in_a_long_text_with_a_wide_table():
     names = [
         f"{a}{b}" for a in ("Bal", "Cor", "Dun", "Fen", "Gar") for b in ("by", "ton", "wick", "ley")

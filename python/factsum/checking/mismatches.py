@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from factsum.checking.claims import Claim
-from factsum.checking.page import Page
+from factsum.checking.page import IN_ADDRESS, IN_CODE, Page
 from factsum.checking.reader.cascade import Link, Reading
 from factsum.checking.reader.pairs import respelled
 from factsum.checking.results import Finding
+from factsum.text.layout import Kind
 from factsum.values.base import Spelling
 from factsum.values.scanning import find_values
 
@@ -25,6 +26,7 @@ _NEGATED = re.compile(  # but "must not exceed 5" states its limit
     r"(?:\b(?:not|never|no longer|neither|nor)|n['’]t) (?:(?:be|have|has|in|an?|the) ){0,2}$",
     re.IGNORECASE,
 )
+_STATED = 0.3  # the least confidence at which an agreeing value is taken to state its fact
 _AROUND = 40  # characters that may bear on how a value is read
 
 
@@ -33,7 +35,7 @@ class Mismatch:
     start: int
     end: int
     claim: Claim
-    confidence: float | None  # none for a yes-or-no phrase, which is found by rule
+    confidence: float | None  # none for what is found by rule
     new: str | None
     doubt: str  # why it is not safe to write `new`, whatever the confidence
     is_sure: bool
@@ -65,7 +67,7 @@ def settled(links: Iterable[Link], least: float) -> list[Link]:
     for link in links:
         values[link.claim.fact[:2]].add(link.claim)
     spellings = {
-        link.claim: link.mention.text for link in links if link.agrees and link.confidence > 0.3
+        link.claim: link.mention.text for link in links if link.agrees and link.confidence > _STATED
     }
     right = {(link.mention.start, link.claim.fact[:2]) for link in links if link.agrees}
     taken, found = set[int](), []
@@ -99,6 +101,29 @@ def mismatches(reading: Reading, links: Iterable[Link], sure: float) -> list[Mis
                 Mismatch(start, end, link.claim, confidence, new, doubt, confidence >= sure)
             )
     return sorted(found, key=lambda mismatch: mismatch.start)
+
+
+def echoes(reading: Reading, found: list[Mismatch]) -> list[Mismatch]:
+    """Where code, a URL or a heading repeats a stale value, it is doubtful there too.
+
+    The reader has few words to go by in such places. A short value is repeated too often by chance.
+    """
+    page, echoed = reading.page, []
+    stale = {page.text[m.start : m.end]: m for m in found if m.is_sure and m.end - m.start > 3}
+    taken = {at for mismatch in found for at in range(mismatch.start, mismatch.end)}
+    right = {link.mention for link in reading.links if link.agrees and link.confidence > _STATED}
+    for passage in reading.pairing.passages if stale else ():
+        for mention in passage.mentions:
+            if mention.text in stale and mention.start not in taken and mention not in right:
+                start, end, source = mention.start, mention.end, stale[mention.text]
+                heading = page.lines[page.line_at(start)].kind is Kind.HEADING
+                doubt = page.enclosure(start, end) or "a heading repeats a stale value" * heading
+                if doubt in (IN_CODE, IN_ADDRESS) or heading:
+                    echoed.append(
+                        Mismatch(start, end, source.claim, None, source.new, doubt, False)
+                    )
+                    taken.update(range(start, end))
+    return echoed
 
 
 def _verified(page: Page, link: Link, spelling: Spelling) -> Spelling:

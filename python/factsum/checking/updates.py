@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from factsum.checking.changes import Changes
 from factsum.checking.claims import Table
 from factsum.checking.earlier import Earlier, reversed_directions
-from factsum.checking.mismatches import Mismatch, mismatches, settled
+from factsum.checking.mismatches import Mismatch, echoes, mismatches, settled
 from factsum.checking.reader.cascade import Margins, Reader, Reading
 from factsum.checking.reader.pairs import Index
 from factsum.checking.replacement import replacement
@@ -57,7 +57,8 @@ class Updater:
         bands, earlier = self.reader.calibration, self._earlier
         links = earlier.links(reading, self.reader, self._margins) if earlier else reading.links
         found = mismatches(reading, settled(links, bands.doubtful), bands.stale)
-        found += [*reversed_directions(reading, found, earlier), *contradictions(reading)]
+        found += [*reversed_directions(reading, found, earlier), *echoes(reading, found)]
+        found += contradictions(reading)
         return sorted(found, key=lambda mismatch: mismatch.start)
 
     def finding(self, text: str, mismatch: Mismatch) -> Finding:
@@ -99,12 +100,12 @@ class Updater:
                 elif touched:
                     continue
                 elif found.confidence is None and not found.is_sure:
-                    ledger.held[start] = mismatch  # a word that only a coming fix makes untrue
+                    ledger.held[start] = mismatch  # found only beside a value that is being fixed
                 else:
                     left.append(mismatch)
             if not changed:
                 break
-        reported = {mismatch.start: mismatch for mismatch in left} | ledger.held
+        reported = ledger.held | {mismatch.start: mismatch for mismatch in left}
         return Updated(changes, [own for _, own in sorted(reported.items())], reading)
 
 

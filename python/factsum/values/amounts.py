@@ -40,6 +40,7 @@ _HEDGE = re.compile(
 _RATE = re.compile(
     r"[*_]*(?: ?/ ?| per | an? | (?=\w+ly\b))(?:(?:user|seat)(?:/| per | an? ))?([a-z]+)"
 )
+_CELL_END = re.compile(r"[ *]*\|")
 _FALL = re.compile(
     r"\b(?:fell|falls?|fallen|down|drop\w*|slipp?\w*|declin\w+|decreas\w+|shr[aiu]nk|cut|lost|loss"
     r"|deficit|minus)(?: (?:of|by|was))? $"
@@ -98,6 +99,7 @@ def read_quantity(text: str, at: int) -> Quantity | None:
         quantity.hedge = "above"
     if quantity.kind == "money" and (rate := _RATE.match(text, end)):
         quantity.period = units.PERIODS.get(rate[1], "")
+    quantity.fills_cell = before.rstrip(" *").endswith("|") and bool(_CELL_END.match(text, end))
     quantity.falls = not quantity.sign and bool(_FALL.search(before))
     quantity.is_label = bool(numeral.places and _LABEL.search(before))
     quantity.counts = not unit_span and quantity.is_bare and bool(_COUNTED.match(text, end))

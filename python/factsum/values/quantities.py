@@ -51,6 +51,7 @@ class Quantity(Value):
     hedge: str = ""  # "about", "above", "below" or none
     is_label: bool = False  # it follows a name, as a version does
     counts: bool = False  # a word follows, which may have to agree with it
+    fills_cell: bool = False  # of a table, whose header may give its scale
     falls: bool = False  # a word such as "fell" or "loss" stands for its minus sign
     period: str = ""  # "month", in "$9 a month"
     between: tuple[Decimal, Decimal] | None = None  # the range that it is an end of
@@ -66,7 +67,15 @@ class Quantity(Value):
     @property
     def key(self) -> tuple[object, ...]:
         """Two quantities with the same key compare alike with every cell."""
-        return self.text, self.meanings[0][1:], self.hedge, self.falls, self.period, self.between
+        return (
+            self.text,
+            self.meanings[0][1:],
+            self.hedge,
+            self.falls,
+            self.period,
+            self.between,
+            self.fills_cell,
+        )
 
     @property
     def is_bare(self) -> bool:
@@ -152,7 +161,7 @@ class Quantity(Value):
                 penalty = _GUESS * (rank > 0 and amount.unit is None) + 0.05 * (
                     meaning.scale != first.scale
                 )
-                for true, relation in _conversions(amount, meaning):
+                for true, relation in _conversions(amount, meaning, self.fills_cell):
                     true = abs(true) if self.falls else true
                     guessed, distance = relation == "guessed", _distance(written, true)
                     cost = distance + penalty + _GUESS * guessed
@@ -201,7 +210,10 @@ class Quantity(Value):
         if numeral.form == "fraction" or numeral.text.lower() in ("a", "an"):
             return "it is a turn of phrase"
         step = _roundness(numeral)
-        rounded = 2 * abs(true - written) < step and (step <= 1 or 100 <= step < written / 9)
+        amount = self.counts or not self.text.isdigit()  # nobody rounds a port
+        rounded = 2 * abs(true - written) < step and (
+            step <= 1 or (amount and 100 <= step < written / 9)
+        )
         if rounded and not self.hedge:
             return "it may be the fact's value, rounded"
         if self.counts and 1 in (written, true):
@@ -255,7 +267,8 @@ class Quantity(Value):
         if priced and 0 < needed <= 3 and (needed < 3 or true < 10):
             return true, max(2, needed, numeral.places)
         if needed <= numeral.places:
-            fixed = needed or numeral.text.endswith("0") or re.search(r"\.0+\b", cell.text)
+            fixed = needed or scale > 1 or self.fills_cell or numeral.text.endswith("0")
+            fixed = fixed or re.search(r"\.0+\b", cell.text)
             far = 0 < needed < numeral.places - 1 and not numeral.text.endswith("0")
             return true, numeral.places if fixed and not far else needed
         halfway = true.normalize().as_tuple().digits[-1] == 5
@@ -273,7 +286,7 @@ class Quantity(Value):
         return true, needed
 
 
-def _conversions(amount: Amount, meaning: Meaning) -> list[tuple[Decimal, str]]:
+def _conversions(amount: Amount, meaning: Meaning, fills_cell: bool) -> list[tuple[Decimal, str]]:
     """The amount in the written unit and scale, each time with how the units relate."""
     value, own = amount
     _, scale, unit = meaning
@@ -288,6 +301,8 @@ def _conversions(amount: Amount, meaning: Meaning) -> list[tuple[Decimal, str]]:
     found = [(value / scale, "unwritten" if own else "unknown" if unit else "")]
     if own and own.dimension == "share":
         found.append((value * own.size, "guessed"))
+    elif fills_cell and not unit and scale == 1 and abs(value) > 100 * meaning.numeral.value > 0:
+        found += [(value / size, "guessed") for size in (10**3, 10**6, 10**9)]  # "$ millions"
     elif scale > 100:  # the table is in the draft's scale, or in thousands
         found += [(value, "guessed"), (value * 1000 / scale, "guessed")][: 1 + (scale > 1000)]
     elif unit and unit.dimension == "share":

@@ -14,7 +14,7 @@ from factsum.values.base import Comparison, Spelling
 from factsum.values.cells import read_cell
 
 _CHUNK = re.compile(
-    r"(?:https?://|www\.)[^\s<>)\]]+|&|(?!(?<=\w['’])s\b)(?:(?<![\w.)])[.@#/](?=\w))?"
+    r"(?:https?://|www\.)[^\s<>)\]]+|&|(?!(?<=\w['’])s\b|(?<=\d,)\d)(?<!\w)(?:(?<![\w.)])[.@#/](?=\w))?"
     r"(?:(?:[A-Z]\.){2,}|[^\W_]\w*(?:(?:[-–./:+&@]|['’](?!s\b))\w+)*(?:\+\+|[+#](?!\w))?)"
 )
 _ABBREVIATED = re.compile(r"[A-Z][a-z]{0,4}")
