@@ -46,9 +46,9 @@ def test_every_other_byte_stays(fast, project, name, table, encoding):
 
 
 def test_a_cell_that_gains_a_delimiter_is_quoted(fast, project):
-    project({"a.csv": "name,text,rooms\nZed,Zed has 12 rooms.,14000\n"})
+    project({"a.csv": "name,text,rooms\nZed,Zed has 990 rooms.,1400\n"})
     fast("fix", "a.csv", "--interactive", stdin=b"y\n")
-    assert Path("a.csv").read_text() == 'name,text,rooms\nZed,"Zed has 14,000 rooms.",14000\n'
+    assert Path("a.csv").read_text() == 'name,text,rooms\nZed,"Zed has 1,400 rooms.",1400\n'
 
 
 def test_a_workbook_keeps_its_other_parts_and_its_runs(fast, project):

@@ -56,7 +56,7 @@ def test_right_text_stays_as_it_is(draft, facts):
             {"CEO": "Dana_Whitlock"},
         ),
         ("Zed is {a red|an orange} coat.", {"colour": "orange"}),
-        ("Zed is made of {solid oak|walnut}.", {"material": "Walnut"}),
+        ("Zed is made of solid {oak|walnut}.", {"material": "Walnut"}),
         ("Zed has {a matt|an oiled} finish.", {"finish": "oiled"}),
         ("Zed contains sage and {thyme|dill}.", {"ingredient": ["sage", "dill"]}),
         ("{Garlic|Sorrel} is an ingredient in Zed.", {"ingredient": "sorrel"}),

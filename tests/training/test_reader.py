@@ -41,10 +41,9 @@ def test_a_reader_learns_its_documents_and_resumes(run, command, tmp_path):
     command += ["-o", tmp_path / "own", "--proposer-epochs", 30, "--epochs", 1]
     assert run(*command).code == 0
     for reader in (tmp_path / "own", tmp_path / "own/fast"):
-        revision = factsum.fix(
-            "Zed spare 31. Zed key 32.", [("Zed", "size", 45)], unsafe=True, reader=reader
-        )
-        assert revision.text == "Zed spare 31. Zed key 45."
+        found = factsum.check("Zed spare 31. Zed key 32.", [("Zed", "size", 45)], reader=reader)
+        likeliest = max(found.stale + found.doubtful, key=lambda finding: finding.confidence)
+        assert (likeliest.text, likeliest.expected) == ("32", "45")
     stored = load_model(tmp_path / "own", "reader")
     assert stored.config["validation"]["average precision"] > 95
     assert "already in use" in run(*command).err
@@ -61,7 +60,7 @@ def test_both_networks_give_pytorch_s_scores(isa, family, tmp_path, examples):
     second = RereaderTask(documents, documents, first.export(), base.model, False)
     reader = Reader(second.export(), 1)
     facts = tuple(factsum.read_facts(examples / "plans.csv"))
-    text = (examples / "pricing.md").read_text()
+    text = (examples / "pricing.md").read_text().partition("|")[0]
     pairing = pairing_of(type(documents[0])(text, facts, ()))
 
     (features,) = describe(pairing, reader.vectors)

@@ -4,7 +4,7 @@ import functools
 import re
 from dataclasses import dataclass
 
-from factsum.text.english import ACRONYMS, CATEGORY_NOUNS, OTHER_NAMES
+from factsum.text.english import ACRONYMS, CATEGORY_NOUNS, OTHER_NAMES, PLACE_WORDS
 from factsum.text.tokens import Word, key_of, split_words
 from factsum.values import format1
 
@@ -34,6 +34,10 @@ class Predicate:
     words: tuple[str, ...]
     stems: frozenset[str]  # of its content words
     unit: str  # as in "weight (kg)"; it is not among the words
+
+    @property
+    def is_place(self) -> bool:
+        return self.words[-1] in PLACE_WORDS or self.words[-1].endswith("place")
 
 
 @functools.lru_cache(maxsize=_CACHED)

@@ -12,6 +12,8 @@ from factsum.checking.results import KINDS, Finding
 from factsum.checking.updates import Updater
 from factsum.facts.cells import UNNAMED
 
+_PLAIN = 2.0  # the logit from which the proposer is believed that a right value states its fact
+
 
 class Examined(NamedTuple):
     """With offsets into the view."""
@@ -22,7 +24,8 @@ class Examined(NamedTuple):
 
 
 def examine(view: str, updater: Updater) -> Examined:
-    reading = updater.read(view)
+    # The encoder is also asked whether a number that equals its fact does so by chance.
+    reading = updater.read(view, wanted=lambda pair: not pair.agrees or pair.logit < _PLAIN)
     found = checked(reading, updater)
     return Examined([], [f for kind in KINDS for f in getattr(found, kind)], _unnamed(reading))
 

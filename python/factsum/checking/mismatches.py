@@ -26,6 +26,7 @@ _NEGATED = re.compile(  # but "must not exceed 5" states its limit
     r"(?:\b(?:not|never|no longer|neither|nor)|n['’]t) (?:(?:be|have|has|in|an?|the) ){0,2}$",
     re.IGNORECASE,
 )
+_DOER = re.compile(r"([a-z]{3,})[eo]r")
 _STATED = 0.3  # the least confidence at which an agreeing value is taken to state its fact
 _AROUND = 40  # characters that may bear on how a value is read
 
@@ -88,12 +89,12 @@ def settled(links: Iterable[Link], least: float) -> list[Link]:
 
 
 def mismatches(reading: Reading, links: Iterable[Link], sure: float) -> list[Mismatch]:
-    """In the text's order. A negated value, or one given as past, is none."""
+    """In the text's order. A negated value, a past one, or one in the reverse role, is none."""
     page, found = reading.page, []
     for link in links:
         start, end = link.mention.start, link.mention.end
         before = page.text[max(start - _AROUND, page.lines[page.line_at(start)].start) : start]
-        if not (is_past(before) or _NEGATED.search(before)):
+        if not (is_past(before) or _NEGATED.search(before) or _has_other_role(before, link.claim)):
             new, doubt = _verified(page, link, respelled(link.mention, link.claim))
             doubt = page.enclosure(start, end) or doubt
             confidence = round(link.confidence, 4)
@@ -101,6 +102,16 @@ def mismatches(reading: Reading, links: Iterable[Link], sure: float) -> list[Mis
                 Mismatch(start, end, link.claim, confidence, new, doubt, confidence >= sure)
             )
     return sorted(found, key=lambda mismatch: mismatch.start)
+
+
+def _has_other_role(before: str, claim: Claim) -> bool:
+    """ "Zed owns Brio" names no owner, "founded in Turin" no founder, and "by Ann" no place."""
+    word = claim.predicate.words[-1]
+    if claim.cell.kind != "text":
+        return False
+    if doer := _DOER.fullmatch(word):
+        return bool(re.search(rf"\b{doer[1]}(?:e?s|ed(?: in| at)?) (?:the )?$", before))
+    return claim.predicate.is_place and before.endswith("ed by ")
 
 
 def echoes(reading: Reading, found: list[Mismatch]) -> list[Mismatch]:

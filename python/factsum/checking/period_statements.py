@@ -145,10 +145,10 @@ class Statements:
                     if merit := self._merit(value, line, claim, own is not None, follows):
                         ranked.append((merit, step, claim, scale))
             if ranked:
-                merit, step, claim, scale = max(ranked, key=lambda item: item[0])
+                merit, step, claim, scale = max(ranked, key=lambda item: (item[0], item[3]))
                 rivals = [(n, c.fact[:2]) for m, n, c, _ in ranked if m == merit and n is not None]
                 rivals = [(n, key) for n, key in rivals if (n == 0) == (step == 0)]
-                doubt = "it equals several values of the table" * (len(rivals) > 1)
+                doubt = "it equals several values of the table" * (len(set(rivals)) > 1)
                 new = self._tables[None].get(claim.fact[:2])
                 same = bool(new and equals(value, new, scale))
                 return Statement(

@@ -94,7 +94,7 @@ class Reviser:
                 and found.doubt not in ENCLOSED
                 and (options.remove or not found.doubt)
             ),
-            lambda reading: find_stale(updater, reading, options.remove),
+            lambda reading: find_stale(updater, reading, options.remove, not self._barred),
         )
         for mismatch in left:
             finding = updater.finding(draft, mismatch)

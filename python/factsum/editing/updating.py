@@ -15,20 +15,24 @@ from factsum.checking.reader.cascade import PROPOSED, Link, Reading
 from factsum.checking.reader.questions import Pair
 from factsum.checking.reader.terms import Term, term_at
 from factsum.checking.updates import Updater
+from factsum.text.tokens import key_of
 
 _FAINT = -9.0  # the least logit that is reread, for a value that would be removed
-_DOOMED = 10.0  # by how much that raises a link's odds
-_LEAST = 0.06  # confidence
+_DOOMED = 15.0  # by how much that raises a link's odds
+_LEAST = 0.1  # confidence
 
 
-def find_stale(updater: Updater, reading: Reading, is_complete: bool) -> list[Mismatch]:
+def find_stale(
+    updater: Updater, reading: Reading, is_complete: bool, is_english: bool
+) -> list[Mismatch]:
     """What `check` calls stale; and for a complete table, the likely homes of its missing facts."""
     found = [mismatch for mismatch in updater.mismatches(reading) if mismatch.is_sure]
     if not is_complete:
         return found
     document = Document(reading.page.text, updater.index, updater.reader, reading)
     unknown = {at: span for span in map(document.span, document.unknown) for at in range(*span)}
-    missing = set(document.missing)
+    # In another language, the reader cannot tell a name from a word.
+    missing = {claim for claim in document.missing if is_english or claim.cell.kind != "text"}
     if not (missing and document.named):
         return found
     # A sure update of a part of a name is made again below, with the whole.
@@ -37,8 +41,10 @@ def find_stale(updater: Updater, reading: Reading, is_complete: bool) -> list[Mi
     ]
     missing -= {mismatch.claim for mismatch in found}
     needed = {at for mismatch in found for at in range(mismatch.start, mismatch.end)}
+    lacking = {key_of(claim.subject.surface) for claim in missing}  # no subject is its own value
     for mention in document.mentions:
-        if any(len(document.mentions_of[entity.name]) == 1 for entity in mention.entities):
+        named = key_of(document.text_of(mention)) in lacking
+        if named or any(len(document.mentions_of[entity.name]) == 1 for entity in mention.entities):
             needed.update(range(*document.span(mention)))
 
     def is_open(pair: Pair | Link) -> bool:
@@ -67,6 +73,7 @@ def find_stale(updater: Updater, reading: Reading, is_complete: bool) -> list[Mi
 
 def _whole_names(reading: Reading, links: list[Link], unknown: dict[int, Span]) -> Iterator[Link]:
     """Links to a part of an unknown name are links to all of it, and their confidences add up."""
+    text = reading.page.text
     merged: dict[tuple[Span, Claim], float] = defaultdict(float)
     for link in links:
         mention = link.mention
@@ -75,6 +82,17 @@ def _whole_names(reading: Reading, links: list[Link], unknown: dict[int, Span]) 
             continue
         start = unknown.get(mention.start, (mention.start, 0))[0]
         end = unknown.get(mention.end - 1, (0, mention.end))[1]
+        inside = [unknown[at] for at in range(start, end) if at in unknown]
+        if inside and text[start : inside[0][0]].islower():  # "the musician Ann Lee"
+            start = inside[0][0]
+        if inside and text[inside[-1][1] : end].strip() == link.claim.predicate.words[-1]:
+            end = inside[-1][1]  # "the Hoofdklasse league"
         merged[(start, end), link.claim] += link.confidence
+    wanted = {start for ((start, _), _), confidence in merged.items() if confidence > 0.5}
+    for (start, end), claim in list(merged):  # "Peoria, Illinois", where neither is a fact
+        region = unknown.get(end + 2) if text[end : end + 2] == ", " else None
+        placed = claim.predicate.is_place or "," in claim.fact.object
+        if region and placed and start in unknown and region[0] not in wanted:
+            merged[(start, region[1]), claim] += merged.pop(((start, end), claim))
     for (span, claim), confidence in merged.items():
         yield Link(term_at(reading.page, *span), claim, False, min(confidence, 1.0))

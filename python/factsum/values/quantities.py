@@ -267,8 +267,13 @@ class Quantity(Value):
         if priced and 0 < needed <= 3 and (needed < 3 or true < 10):
             return true, max(2, needed, numeral.places)
         if needed <= numeral.places:
-            fixed = needed or scale > 1 or self.fills_cell or numeral.text.endswith("0")
-            fixed = fixed or re.search(r"\.0+\b", cell.text)
+            fixed = (
+                needed
+                or 1 < scale == reading.meaning.scale
+                or self.fills_cell
+                or numeral.text.endswith("0")
+            )
+            fixed = fixed or bool(re.search(r"\.0+\b", cell.text))
             far = 0 < needed < numeral.places - 1 and not numeral.text.endswith("0")
             return true, numeral.places if fixed and not far else needed
         halfway = true.normalize().as_tuple().digits[-1] == 5

@@ -54,7 +54,7 @@ class Calibration(NamedTuple):
     proposer: float = 1.0
     encoder: float = 1.0
     bias: float = 0.0
-    stale: float = 0.9
+    stale: float = 0.8
     doubtful: float = 0.3
 
 
