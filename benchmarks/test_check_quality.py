@@ -12,9 +12,9 @@ import factsum
 from corpora import data_path
 
 
-@pytest.mark.parametrize(("first", "last"), [(1, 60), (21, 60)])
-def test_wrong_numbers(note, first, last):
-    """Games 1 to 20 were in view when the rules were written."""
+@pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
+@pytest.mark.parametrize("doubtful", [False, True])
+def test_wrong_numbers(note, doubtful):
     with tarfile.open(data_path("editing/accuracy_shared_task.tar.xz")) as archive:
         files = {
             member.name.rpartition("/")[2]: archive.extractfile(member).read().decode()
@@ -25,8 +25,6 @@ def test_wrong_numbers(note, first, last):
     flagged = right = any_error = wrong_numbers = found = 0
     for game in map(json.loads, files["shared_task.jsonl"].splitlines()):
         name = f"{game['shared_task_text_id']}.txt"
-        if not first <= int(name[1:4]) <= last:
-            continue
         tokens = [token.span() for token in re.finditer(r"\S+", files[name])]
         errors = [
             (
@@ -37,9 +35,10 @@ def test_wrong_numbers(note, first, last):
             for m in marks
             if m["TEXT_ID"] == name
         ]
+        result = factsum.check(files[name], factsum.Facts(game))
         hits = [
             {error for error in errors if error[0] < stale.end and stale.start < error[1]}
-            for stale in factsum.check(files[name], factsum.Facts(game)).stale
+            for stale in result.stale + result.doubtful * doubtful
         ]
         flagged += len(hits)
         right += sum(any(kind == "NUMBER" for *_, kind in hit) for hit in hits)
@@ -47,7 +46,8 @@ def test_wrong_numbers(note, first, last):
         wrong_numbers += sum(kind == "NUMBER" for *_, kind in errors)
         found += sum(kind == "NUMBER" for *_, kind in set().union(*hits))
     note(
-        f"Check, games {first} to {last}: {flagged} values stale; precision {right / flagged:.1%} "
+        f"Check: {flagged} values stale{' or doubtful' * doubtful}; "
+        f"precision {right / flagged:.1%} "
         f"({any_error / flagged:.1%} lie in an error of any kind); "
         f"recall {found / wrong_numbers:.1%} of {wrong_numbers} wrong numbers"
     )

@@ -89,6 +89,13 @@ def test_a_heading_gives_the_subject_in_a_long_text_with_a_wide_table():
     assert revision.text == page(lambda _, name: facts[name]["rooms"])
 
 
+def test_settings_with_no_name_belong_to_the_project_beside_them(tmp_path):
+    (tmp_path / "a.toml").write_text('name = "Zed"\nlicense = "MIT"\n')
+    (tmp_path / "b.yaml").write_text("default_port: 8420\n")
+    facts = factsum.read_facts([tmp_path / "a.toml", tmp_path / "b.yaml"])
+    assert factsum.fix("Zed listens on port 8400.", facts).text == "Zed listens on port 8420."
+
+
 def test_another_model_of_a_product_is_not_the_subject():
     draft = "The Trail 3 weighs 900 g. The Trail 2 weighs 920 g."
     assert factsum.fix(draft, [("Trail 2", "weight", "860 g")]).text == draft.replace("920", "860")

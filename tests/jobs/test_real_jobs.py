@@ -15,15 +15,15 @@ import factsum
 CASES = Path(__file__).parent / "cases"
 MANUAL = Path(__file__).parents[2] / "docs" / "jobs.md"
 JOBS = {  # the command, and the least number of stale values that it fixes or reports
-    "docs": ("factsum fix", 10),
-    "shop": ("factsum fix products_export.csv -o import.csv", 8),
+    "docs": ("factsum fix", 24),
+    "shop": ("factsum fix products_export.csv -o import.csv", 16),
     "report": (
         'factsum fix report_q2.docx --facts kpis_q3.xlsx --period "Q3 2026" '
         '--previous-period "Q2 2026" -o report_q3.docx',
-        25,
+        26,
     ),
-    "paper": ("factsum fix paper.tex --facts results.csv", 8),
-    "people": ("factsum fix", 5),
+    "paper": ("factsum fix paper.tex --facts results.csv", 16),
+    "people": ("factsum fix", 10),
 }
 OUTPUTS = {"products_export.csv": "import.csv", "report_q2.docx": "report_q3.docx"}
 SALARY = re.compile(r"\b(?:182|156|98|240|88|131)(?:,?000|k)\b")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from factsum.checking.entities import Entity, Predicate, entity_of, predicate_of
 from factsum.checking.linking.value_index import ValueIndex
 from factsum.checking.linking.variants import NameIndex
+from factsum.facts.cells import UNNAMED
 from factsum.facts.table import Fact, Facts
 from factsum.values.base import Cell
 from factsum.values.cells import read_cell
@@ -41,6 +42,9 @@ class Claim:
 class Table:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.claims = facts, [*map(Claim.of, facts)]
+        if owner := _owner_of_the_unnamed(self.claims):
+            for claim in self.claims:
+                claim.subject = owner if claim.fact.subject == UNNAMED else claim.subject
         self.by_subject: dict[str, list[Claim]] = {}
         self.by_object: dict[str, list[Claim]] = {}
         for claim in self.claims:
@@ -73,3 +77,17 @@ class Table:
             return frozenset()
         pairs = {c.fact[:2] for c in self.claims if c.subject.name not in self.by_object}
         return frozenset(p for p, count in Counter(p for _, p in pairs).items() if count > 1)
+
+
+def _owner_of_the_unnamed(claims: list[Claim]) -> Entity | None:
+    """The subject that a file with no name is about, if just one shares no predicate with another.
+
+    So it is with a project's metadata beside its settings, and its plans.
+    """
+    if all(claim.fact.subject != UNNAMED for claim in claims):
+        return None
+    owners = Counter(words for _, words in {(c.fact.subject, c.predicate.words) for c in claims})
+    subjects = {claim.fact.subject: claim.subject for claim in claims}
+    sharing = {claim.fact.subject for claim in claims if owners[claim.predicate.words] > 1}
+    alone = subjects.keys() - sharing - {UNNAMED}
+    return subjects[alone.pop()] if len(alone) == 1 else None

@@ -27,6 +27,7 @@ _NEGATED = re.compile(  # but "must not exceed 5" states its limit
     re.IGNORECASE,
 )
 _DOER = re.compile(r"([a-z]{3,})[eo]r")
+_REPEATED = 6.0
 _STATED = 0.3  # the least confidence at which an agreeing value is taken to state its fact
 _AROUND = 40  # characters that may bear on how a value is read
 
@@ -55,6 +56,18 @@ class Mismatch:
 
 def is_past(before: str) -> bool:
     return bool(_PAST.search(before))
+
+
+def corroborated(links: Iterable[Link], sure: float) -> list[Link]:
+    """Once a spelling is surely a fact's old value, its doubtful repetitions are likelier."""
+    links = list(links)
+    old = {(ln.claim, ln.mention.text) for ln in links if not ln.agrees and ln.confidence >= sure}
+    return [
+        link.with_odds_times(_REPEATED)
+        if link.confidence < sure and (link.claim, link.mention.text) in old
+        else link
+        for link in links
+    ]
 
 
 def settled(links: Iterable[Link], least: float) -> list[Link]:

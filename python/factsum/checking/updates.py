@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from factsum.checking.changes import Changes
 from factsum.checking.claims import Table
 from factsum.checking.earlier import Earlier, reversed_directions
-from factsum.checking.mismatches import Mismatch, echoes, mismatches, settled
+from factsum.checking.mismatches import Mismatch, corroborated, echoes, mismatches, settled
 from factsum.checking.reader.cascade import Margins, Reader, Reading
 from factsum.checking.reader.pairs import Index
 from factsum.checking.replacement import replacement
@@ -56,7 +56,8 @@ class Updater:
     def _wrong(self, reading: Reading) -> list[Mismatch]:
         bands, earlier = self.reader.calibration, self._earlier
         links = earlier.links(reading, self.reader, self._margins) if earlier else reading.links
-        found = mismatches(reading, settled(links, bands.doubtful), bands.stale)
+        links = corroborated(settled(links, bands.doubtful), bands.stale)
+        found = mismatches(reading, links, bands.stale)
         found += [*reversed_directions(reading, found, earlier), *echoes(reading, found)]
         found += contradictions(reading)
         return sorted(found, key=lambda mismatch: mismatch.start)
@@ -99,14 +100,17 @@ class Updater:
                     changed |= ledger.take_back(touched) if touched else ledger.make(mismatch)
                 elif touched:
                     continue
-                elif found.confidence is None and not found.is_sure:
-                    ledger.held[start] = mismatch  # found only beside a value that is being fixed
+                elif not found.is_sure:  # the fixes may take away what pointed to it
+                    ledger.held[start] = mismatch
                 else:
                     left.append(mismatch)
             if not changed:
                 break
         reported = ledger.held | {mismatch.start: mismatch for mismatch in left}
-        return Updated(changes, [own for _, own in sorted(reported.items())], reading)
+        left = [
+            own for _, own in sorted(reported.items()) if not ledger.touching(own.start, own.end)
+        ]
+        return Updated(changes, left, reading)
 
 
 class _Ledger:
@@ -116,6 +120,7 @@ class _Ledger:
         self._draft = draft
         self._made: dict[int, tuple[Edit, Mismatch]] = {}
         self._starts: list[int] = []  # in order
+        self._taken_back: set[int] = set()
         self.held: dict[int, Mismatch] = {}
 
     def changes(self) -> Changes:
@@ -131,7 +136,7 @@ class _Ledger:
     def make(self, found: Mismatch) -> bool:
         place, new = (found.start, found.end), found.new or ""
         edit = replacement(self._draft, *place, new, found.claim.fact, found.confidence)
-        if found.start in self.held or self.touching(edit.start, edit.end):
+        if found.start in self._taken_back or self.touching(edit.start, edit.end):
             return False
         self._made[edit.start] = edit, found
         bisect.insort(self._starts, edit.start)
@@ -141,5 +146,6 @@ class _Ledger:
         for start in starts:
             _, found = self._made.pop(start)
             self._starts.remove(start)
+            self._taken_back.add(found.start)
             self.held[found.start] = replace(found, doubt="its fix is then found to be wrong too")
         return True

@@ -58,8 +58,7 @@ def find_stale(
     def weighed(link: Link) -> Link:
         if unknown.keys().isdisjoint(range(link.mention.start, link.mention.end)):
             return link
-        odds = _DOOMED * link.confidence / (1 - link.confidence + 1e-9)
-        return link._replace(confidence=odds / (1 + odds))
+        return link.with_odds_times(_DOOMED)
 
     links = filter(is_open, updater.read(document.text, wanted=is_wanted, least=_FAINT).links)
     chosen: list[Link] = []

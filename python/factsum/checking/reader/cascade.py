@@ -38,6 +38,10 @@ class Link(NamedTuple):
     agrees: bool
     confidence: float
 
+    def with_odds_times(self, factor: float) -> "Link":
+        raised = factor * self.confidence
+        return self._replace(confidence=raised / (raised + 1 - self.confidence))
+
 
 class Reading(NamedTuple):
     pairing: Pairing

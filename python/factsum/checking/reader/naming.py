@@ -9,6 +9,7 @@ from factsum import _core
 from factsum.checking.claims import Table
 from factsum.checking.entities import entity_of
 from factsum.checking.page import Page
+from factsum.facts.cells import UNNAMED
 from factsum.text.tokens import Word, split_words
 
 
@@ -28,8 +29,9 @@ class Subjects:
         self._numbered: dict[str, set[str]] = defaultdict(set)  # what follows "Trail" in "Trail 2"
         owners: dict[str, set[int]] = defaultdict(set)
         others = table.facts.aliases
-        for number, (claim, *_) in enumerate(table.by_subject.values()):
-            for name in (claim.fact.subject, *others.get(claim.fact.subject, ())):
+        for number, claims in enumerate(table.by_subject.values()):
+            subjects = sorted({claim.fact.subject for claim in claims} - {UNNAMED})
+            for name in (name for own in subjects for name in (own, *others.get(own, ()))):
                 entity = entity_of(name)
                 words = _words(entity.surface)
                 whole = ("".join(word.key for word in words), 0)
