@@ -19,18 +19,23 @@ class Case(NamedTuple):
     right: str
     stale: list  # (start, end, the spellings that are right)
     format: str | None
+    previous: list  # the facts, with each stale one as the draft first has it
 
 
 def read_cases(name):
     cases = []
     for record in map(json.loads, (DATA / name).read_text("utf-8").splitlines()):
-        marked, stale = record["text"], []
+        marked, stale, olds = record["text"], [], {}
         for mark in MARK.finditer(marked):
             old, *spellings = mark[2].split("|")
             start = len(_side(marked[: mark.start()], 0))
             stale += [(start, start + len(old), spellings)] * bool(spellings)
+            if spellings:
+                olds.setdefault(int(mark[1]), old)
         texts = _side(marked, 0), _side(marked, 1)
-        cases.append(Case(record["field"], record["facts"], *texts, stale, record.get("format")))
+        facts = record["facts"]
+        previous = [(s, p, olds.get(at, value)) for at, (s, p, value) in enumerate(facts)]
+        cases.append(Case(record["field"], facts, *texts, stale, record.get("format"), previous))
     return cases
 
 

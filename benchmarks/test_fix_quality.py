@@ -35,3 +35,13 @@ def test_stale_values(note, name, reader, unsafe):
         for field, counts in sorted(fields.items()):
             note(f"    {field}: {described(counts)}")
     assert rates(total)["precision"] > 60
+
+
+@pytest.mark.parametrize("name", ["valid/documents.jsonl", "test/fields.jsonl"])
+def test_with_the_previous_table(note, name):
+    def fix(case, text):
+        return factsum.fix(text, case.facts, previous=case.previous)
+
+    total = sum((tally(case, fix) for case in read_cases(name)), Counter())
+    note(f"Fix, {name}, small, previous: {described(total)}")
+    assert rates(total)["precision"] > 90

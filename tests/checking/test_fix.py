@@ -113,6 +113,15 @@ def test_the_previous_table_finds_what_the_words_do_not_show():
     assert factsum.fix(draft, now, previous=now).text == draft
 
 
+def test_an_old_value_that_is_only_recalled_stays():
+    now, then = ([("Zed", "ceo", name)] for name in ("Ann Lee", "Tom Hale"))
+    draft = "Ann Lee leads Zed. She took over from Tom Hale in May."
+    assert factsum.fix(draft, now, previous=then).text == draft
+    now, then = ([("Zed", "price", price)] for price in ("$99", "$89"))
+    draft = "Zed costs $99. Its price is $89."
+    assert factsum.fix(draft, now, previous=then).text == draft.replace("$89", "$99")
+
+
 @pytest.mark.parametrize(("now", "words"), [(10, ["rose"]), (15, [])])
 def test_a_reversed_direction_is_reported(now, words):
     facts, previous = ([("Zed", "revenue_usd_m", value)] for value in (now, 12))

@@ -64,11 +64,19 @@ class Earlier:
             margins=margins,
             wanted=lambda pair: pair.agrees and pair.claim.fact in self.successors,
         )
+        # A text that has the new value too most often recalls the old one, so that is no evidence.
+        updated = {link.claim for link in reading.links if link.agrees and link.confidence > 0.5}
+        present = {(m.start, m.end, claim): chance for m, claim, _, chance in reading.links}
         claimed: dict[int, float] = defaultdict(float)  # by place, the confidence of likelier facts
         for mention, old, _, confidence in (link for link in before.links if link.agrees):
             claim, rival = self.successors.get(old.fact), claimed[mention.start]
             claimed[mention.start] = max(rival, confidence)
-            if claim and _is_outdated(mention, old, claim):
+            if not (claim and _is_outdated(mention, old, claim)):
+                continue
+            if claim in updated:
+                own = present.get((mention.start, mention.end, claim), 0.0)
+                yield Link(mention, claim, False, own)
+            else:
                 odds = (1 - rival) * confidence / (1 - confidence + 1e-9)
                 # "25 regions" is not the old limit of 25 MB.
                 unitless = (
