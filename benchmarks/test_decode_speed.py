@@ -143,9 +143,10 @@ def test_share_of_the_matrix_product_rate(note, models, size):
     assert work > 0
 
 
-def test_edit_batch(race, note):
+@pytest.mark.parametrize("reader", ["fast", "small"])
+def test_edit_batch(race, note, reader):
     """Raw drafts that each lack a fact or have one too many."""
-    editor, cases = factsum.Editor.load(threads=1), raw_cases()
+    editor, cases = factsum.Editor.load(threads=1, reader=reader), raw_cases()
     drafts, tables, *_ = zip(*cases["add"][::4], *cases["remove"][::4], strict=True)
     model, inside = editor._decode._model, []
 
@@ -164,9 +165,9 @@ def test_edit_batch(race, note):
 
     editor._decode._model = Timed()
     ((python, native),) = race(
-        "edit_batch on raw text", {"factsum": edit_all}, len(drafts), "draft", 5
+        f"edit_batch on raw text, {reader}", {"factsum": edit_all}, len(drafts), "draft", 2
     )
     note(
-        f"edit_batch: {python / len(drafts) * 1e6:.0f} us a draft in Python, "
+        f"edit_batch, {reader}: {python / len(drafts) * 1e6:.0f} us a draft in reading and rules, "
         f"{native / len(drafts) * 1e6:.0f} in the decoder"
     )

@@ -24,7 +24,7 @@ def test_memory_is_flat(note, tmp_path, command):
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(code > 1)"
     )
     peaks = []
-    for size in (2_000, 20_000):
+    for size in (10_000, 100_000):
         corpus = tmp_path / f"{size}.jsonl"
         write_records(corpus, itertools.islice(itertools.cycle(records), size))
         job = [sys.executable, "-m", "factsum", command, corpus, "-o", f"{corpus}.out"]

@@ -60,7 +60,8 @@ def find_stale(
             return link
         return link.with_odds_times(_DOOMED)
 
-    links = filter(is_open, updater.read(document.text, wanted=is_wanted, least=_FAINT).links)
+    faint = updater.read(document.text, wanted=is_wanted, least=_FAINT) if unknown else reading
+    links = filter(is_open, faint.links)
     chosen: list[Link] = []
     for link in settled(map(weighed, _whole_names(reading, list(links), unknown)), _LEAST):
         again = any(o.claim is link.claim and o.mention.text == link.mention.text for o in chosen)
