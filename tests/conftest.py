@@ -18,13 +18,23 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=["baseline", "avx2", "avx512"])
-def isa(request, monkeypatch):
-    """Models loaded in the test use each instruction set in turn."""
+def _force_isa(request, monkeypatch):
     if request.param not in _core.available_isas():
         pytest.skip(f"this processor lacks {request.param}")
     monkeypatch.setenv("FACTSUM_ISA", request.param)
     return request.param
+
+
+@pytest.fixture(params=["baseline", "avx2", "avx512"])
+def isa(request, monkeypatch):
+    """Models loaded in the test use each instruction set's float kernels in turn."""
+    return _force_isa(request, monkeypatch)
+
+
+@pytest.fixture(params=["avx2", "avx2vnni", "avx512", "avx512vnni", "dotprod"])
+def int8_isa(request, monkeypatch):
+    """Models loaded in the test use each form of the int8 product in turn."""
+    return _force_isa(request, monkeypatch)
 
 
 @pytest.fixture(scope="session")

@@ -37,6 +37,10 @@ py::list states(const Encoder& self, py::handle ids, py::handle types, int threa
 void bind_encoder(py::module_& module) {
   using namespace py::literals;
   using std::size_t;
+  module.def("spin_int8", [](size_t rounds) {
+    const nn::Int8Kernels* int8 = nn::select_kernels().int8;
+    return int8 == nullptr ? 0 : int8->spin(rounds);
+  });
   py::class_<Encoder>(module, "EncoderModel")
       .def(py::init([](const py::dict& tensors, size_t width, size_t inner, size_t heads,
                        size_t layers, float epsilon, std::optional<size_t> padding) {

@@ -15,10 +15,18 @@ Model::Model(const nn::Kernels& kernels, const Config& config, const nn::Weights
     return Norm{weights.vector(name + ".LayerNorm.weight", width).copy(),
                 weights.vector(name + ".LayerNorm.bias", width).copy()};
   };
-  const auto linear = [&](const std::string& name, std::size_t inputs, std::size_t outputs) {
-    const nn::Table weight = weights.table(name + ".weight", outputs, inputs);
-    return nn::Linear(kernels, weight, weights.vector(name + ".bias", outputs));
+  const auto linear = [&](std::initializer_list<std::string> names, std::size_t inputs,
+                          std::size_t outputs, nn::Outliers outliers) {
+    std::vector<nn::Table> parts;
+    std::vector<float> bias;
+    for (const std::string& name : names) {
+      parts.push_back(weights.table(name + ".weight", outputs, inputs));
+      const float* own = weights.vector(name + ".bias", outputs).data;
+      bias.insert(bias.end(), own, own + outputs);
+    }
+    return nn::Linear(kernels, parts, bias.data(), outliers);
   };
+  constexpr auto kExact = nn::Outliers::kExact, kRounded = nn::Outliers::kRounded;
 
   words = weights.table(kWords, width);
   positions = weights.table("embeddings.position_embeddings.weight", width).copy();
@@ -32,13 +40,12 @@ Model::Model(const nn::Kernels& kernels, const Config& config, const nn::Weights
   for (std::size_t n = 0; n < config.layers; ++n) {
     const std::string name = "encoder.layer." + std::to_string(n);
     Layer& layer = layers.emplace_back();
-    layer.query = linear(name + ".attention.self.query", width, width);
-    layer.key = linear(name + ".attention.self.key", width, width);
-    layer.value = linear(name + ".attention.self.value", width, width);
-    layer.mix = linear(name + ".attention.output.dense", width, width);
+    const std::string self = name + ".attention.self.";
+    layer.project = linear({self + "query", self + "key", self + "value"}, width, width, kExact);
+    layer.mix = linear({name + ".attention.output.dense"}, width, width, kRounded);
     layer.after_attention = norm(name + ".attention.output");
-    layer.expand = linear(name + ".intermediate.dense", width, inner);
-    layer.contract = linear(name + ".output.dense", inner, width);
+    layer.expand = linear({name + ".intermediate.dense"}, width, inner, kExact);
+    layer.contract = linear({name + ".output.dense"}, inner, width, kRounded);
     layer.after_feed_forward = norm(name + ".output");
   }
 }

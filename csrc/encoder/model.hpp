@@ -23,7 +23,7 @@ struct Norm {
 };
 
 struct Layer {
-  nn::Linear query, key, value, mix;
+  nn::Linear project, mix;  // `project` gives the query, key and value, side by side
   Norm after_attention;
   nn::Linear expand, contract;
   Norm after_feed_forward;

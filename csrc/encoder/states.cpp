@@ -2,8 +2,6 @@
 
 #include <stdexcept>
 
-#include "encoder/attention.hpp"
-
 namespace factsum::encoder {
 namespace {
 
@@ -11,7 +9,7 @@ using std::size_t;
 using std::to_string;
 
 // A group of sequences passes through a layer together, so its weights come from memory only once.
-constexpr size_t kGroupTokens = 768;
+constexpr size_t kGroupTokens = 192;
 // The steps that treat each token alone take a block at a time, which stays in cache between them.
 constexpr size_t kBlockTokens = 96;
 
@@ -62,29 +60,21 @@ std::vector<size_t> group_starts(const Ragged<std::int32_t>& ids, size_t threads
 class Worker {
  public:
   Worker(const Model& model, const Batch& batch, nn::Matrix& states, Job& job)
-      : model_(model),
-        batch_(batch),
-        states_(states),
-        job_(job),
-        width_(model.config.width),
-        attention_(model.kernels, model.config.heads) {}
+      : model_(model), batch_(batch), states_(states), job_(job), width_(model.config.width) {}
 
   void encode(size_t first, size_t last) {
     const auto& offsets = batch_.ids.offsets;
     const size_t start = offsets[first], tokens = offsets[last] - start;
-    projected_.reshape(tokens, nn::spread(3 * width_));
+    projected_.reshape(tokens, nn::spread(3 * width_ + nn::Head::kOverread));
+    for (size_t row = 0; row < tokens; ++row)
+      std::fill_n(projected_[row] + 3 * width_, nn::Head::kOverread, 0.f);
     attended_.reshape(tokens, nn::spread(width_));
     for (size_t s = first; s < last; ++s) embed(s);
     for (const Layer& layer : model_.layers) {
       in_blocks(tokens, [&](size_t row, size_t count) {
-        project(layer, states_[start + row], count, projected_[row]);
+        layer.project(states_[start + row], width_, count, projected_[row], projected_.columns());
       });
-      for (size_t s = first; s < last; ++s) {
-        job_.checkpoint();
-        const size_t row = offsets[s] - start;
-        attention_({projected_[row], batch_.ids[s].size(), 3 * width_, projected_.columns()},
-                   attended_[row], attended_.columns());
-      }
+      for (size_t s = first; s < last; ++s) attend(offsets[s] - start, batch_.ids[s].size());
       in_blocks(tokens, [&](size_t row, size_t count) {
         finish(layer, attended_[row], count, states_[start + row]);
       });
@@ -119,10 +109,15 @@ class Worker {
     }
   }
 
-  void project(const Layer& layer, const float* x, size_t rows, float* y) const {
-    layer.query(x, width_, rows, y, projected_.columns());
-    layer.key(x, width_, rows, y + width_, projected_.columns());
-    layer.value(x, width_, rows, y + 2 * width_, projected_.columns());
+  void attend(size_t row, size_t tokens) {
+    job_.checkpoint();
+    const size_t size = width_ / model_.config.heads;
+    scratch_.reshape(1, nn::Head::scratch(tokens, size));
+    for (size_t column = 0; column < width_; column += size) {
+      const float* at = projected_[row] + column;
+      model_.kernels.attend({at, at + width_, at + 2 * width_, projected_.columns(), tokens, size},
+                            scratch_[0], attended_[row] + column, attended_.columns());
+    }
   }
 
   // All of a layer that follows its attention.
@@ -134,8 +129,7 @@ class Worker {
     };
     layer.mix(attended, attended_.columns(), rows, change_[0], change_.columns());
     update(layer.after_attention);
-    layer.expand(x, width_, rows, inner_[0], inner_.columns());
-    for (size_t r = 0; r < rows; ++r) model_.kernels.gelu(inner_[r], model_.config.inner);
+    layer.expand(x, width_, rows, inner_[0], inner_.columns(), nn::Activation::kGelu);
     layer.contract(inner_[0], inner_.columns(), rows, change_[0], change_.columns());
     update(layer.after_feed_forward);
   }
@@ -145,8 +139,7 @@ class Worker {
   nn::Matrix& states_;
   Job& job_;
   size_t width_;
-  Attention attention_;
-  nn::Matrix projected_, attended_, change_, inner_;
+  nn::Matrix projected_, attended_, change_, inner_, scratch_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Compiled once for each instruction set, with FACTSUM_ISA naming its namespace.
 #include "nn/kernels.hpp"
 
+#include "nn/attention.hpp"
 #include "nn/simd.hpp"
 
 namespace factsum::nn::FACTSUM_ISA {
@@ -192,26 +193,11 @@ void add_and_norm(float* y, const float* x, const float* gain, const float* bias
   }
 }
 
-void softmax_rows(float* y, float scale, size_t rows, size_t n) {
-  for (size_t r = 0; r < rows; ++r, y += n) {
-    Floats top = load(y), total{};
-    for (size_t i = kLanes; i < n; i += kLanes) top = max(top, load(y + i));
-    top = max_across(top);
-    for (size_t i = 0; i < n; i += kLanes) {
-      const Floats power = exp((load(y + i) - top) * scale);
-      total += power;
-      store(y + i, power);
-    }
-    const Floats share = 1 / sum_across(total);
-    for (size_t i = 0; i < n; i += kLanes) store(y + i, load(y + i) * share);
-  }
-}
-
 }  // namespace
 
 extern const Kernels kKernels;
-const Kernels kKernels = {kPanel,        kReadsHalves, matmul,      tanh_in_place,   relu,
-                          add,           dot,          softmax,     additive_scores, lstm_cell,
-                          gelu_in_place, add_and_norm, softmax_rows};
+const Kernels kKernels = {kPanel,        kReadsHalves, matmul,  tanh_in_place,   relu,
+                          add,           dot,          softmax, additive_scores, lstm_cell,
+                          gelu_in_place, add_and_norm, attend,  nullptr};
 
 }  // namespace factsum::nn::FACTSUM_ISA

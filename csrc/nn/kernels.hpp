@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "nn/int8.hpp"
+
 namespace factsum::nn {
 
 // A weight matrix in panels of `Kernels::panel` outputs: [panel][input][output in the panel].
@@ -15,6 +17,17 @@ struct Packed {
   const std::uint16_t* halves;  // the same values as float16, or null; halves the cache traffic
   const float* bias;            // padded to whole panels
   std::size_t inputs, outputs;
+};
+
+// One attention head of one sequence: a row of `size` values for each token, in three matrices.
+struct Head {
+  static constexpr std::size_t kOverread = 32;  // values past a row's end are loaded, and not used
+  static constexpr std::size_t scratch(std::size_t tokens, std::size_t size) {
+    return (tokens + size + 32) * 32;
+  }
+
+  const float *queries, *keys, *values;
+  std::size_t stride, tokens, size;
 };
 
 struct Kernels {
@@ -43,8 +56,10 @@ struct Kernels {
   // y = layer_norm(y + x) * gain + bias
   void (*add_and_norm)(float* y, const float* x, const float* gain, const float* bias,
                        float epsilon, std::size_t n);
-  // y[r] = softmax(scale * y[r]), for rows of n values, where n is a multiple of `panel`.
-  void (*softmax_rows)(float* y, float scale, std::size_t rows, std::size_t n);
+  // y[r] = softmax(queries[r] . keys / sqrt(size)) values
+  void (*attend)(const Head& head, float* scratch, float* y, std::size_t y_stride);
+
+  const Int8Kernels* int8;  // null where the processor has no quick way to multiply bytes
 };
 
 // The table for chosen_isa().

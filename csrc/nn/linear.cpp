@@ -47,26 +47,37 @@ Linear::Linear(const Kernels& kernels, std::initializer_list<View> blocks,
   }
 }
 
-Linear::Linear(const Kernels& kernels, const Table& weight, View bias)
-    : kernels_(&kernels), inputs_(weight.columns), outputs_(weight.rows) {
+Linear::Linear(const Kernels& kernels, std::span<const Table> parts, const float* bias,
+               Outliers outliers)
+    : kernels_(&kernels), inputs_(parts[0].columns) {
+  for (const Table& part : parts) outputs_ += part.rows;
+  const bool bytes = std::ranges::all_of(parts, &Table::bytes);
+  if (bytes && kernels.int8 != nullptr && inputs_ <= Int8Linear::kMostInputs) {
+    int8_.emplace(*kernels.int8, parts, bias, outliers);
+    return;
+  }
   const std::size_t panel = kernels.panel, padded = (outputs_ + panel - 1) / panel * panel;
-  floats_.resize(padded * inputs_);
+  floats_.assign(padded * inputs_, 0);
   bias_.assign(padded, 0);
-  std::copy_n(bias.data, outputs_, bias_.data());
-  Matrix rows;
-  rows.reshape(panel, spread(inputs_));
-  for (std::size_t first = 0; first < outputs_; first += panel) {
-    const std::size_t count = std::min(panel, outputs_ - first);
-    for (std::size_t r = 0; r < count; ++r) weight.read(first + r, rows[r]);
-    pack_panel({rows[0], count, inputs_, rows.columns()}, panel, &floats_[first * inputs_]);
+  std::copy_n(bias, outputs_, bias_.data());
+  std::vector<float> row(inputs_);
+  for (std::size_t out = 0; const Table& part : parts) {
+    for (std::size_t r = 0; r < part.rows; ++r, ++out) {
+      part.read(r, row.data());
+      float* to = &floats_[out / panel * panel * inputs_ + out % panel];
+      for (std::size_t k = 0; k < inputs_; ++k) to[k * panel] = row[k];
+    }
   }
 }
 
-void pack_panel(View rows, std::size_t panel, float* to) {
-  if (rows.rows < panel) std::fill_n(to, panel * rows.columns, 0.f);
-  for (std::size_t k = 0; k < rows.columns; ++k, to += panel) {
-#pragma GCC unroll 8
-    for (std::size_t r = 0; r < rows.rows; ++r) to[r] = rows.data[r * rows.stride + k];
+void Linear::operator()(const float* x, std::size_t x_stride, std::size_t rows, float* y,
+                        std::size_t y_stride, Activation activation) const {
+  if (int8_) return (*int8_)(x, x_stride, rows, y, y_stride, activation);
+  const Packed packed{floats_.data(), halves_.empty() ? nullptr : halves_.data(), bias_.data(),
+                      inputs_, outputs_};
+  kernels_->matmul(packed, x, x_stride, rows, y, y_stride);
+  if (activation == Activation::kGelu) {
+    for (std::size_t r = 0; r < rows; ++r) kernels_->gelu(y + r * y_stride, outputs_);
   }
 }
 

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 
+#include "nn/int8_linear.hpp"
 #include "nn/kernels.hpp"
 #include "nn/weights.hpp"
 
 namespace factsum::nn {
-
-// Writes up to `panel` rows of a weight matrix as one panel of `Packed`, filled out with zeros.
-void pack_panel(View rows, std::size_t panel, float* to);
 
 class Linear {
  public:
@@ -19,9 +18,10 @@ class Linear {
   Linear(const Kernels& kernels, std::initializer_list<View> blocks,
          std::initializer_list<View> biases = {});
 
-  // For large layers that take many rows at a time: it is quick to build, and keeps no float16
-  // copy.
-  Linear(const Kernels& kernels, const Table& weight, View bias);
+  // For large layers that take many rows at a time. The weight is `parts`, one below another. If
+  // they are int8 then so are the products, where the processor has them.
+  Linear(const Kernels& kernels, std::span<const Table> parts, const float* bias,
+         Outliers outliers);
 
   // A torch.nn.Linear with a bias.
   Linear(const Kernels& kernels, const Weights& weights, const std::string& name,
@@ -30,11 +30,7 @@ class Linear {
                {weights.vector(name + ".bias", outputs)}) {}
 
   void operator()(const float* x, std::size_t x_stride, std::size_t rows, float* y,
-                  std::size_t y_stride) const {
-    const Packed packed{floats_.data(), halves_.empty() ? nullptr : halves_.data(), bias_.data(),
-                        inputs_, outputs_};
-    kernels_->matmul(packed, x, x_stride, rows, y, y_stride);
-  }
+                  std::size_t y_stride, Activation activation = Activation::kNone) const;
 
   void operator()(const Matrix& x, Matrix& y) const {
     y.reshape(x.rows(), outputs_);
@@ -54,6 +50,7 @@ class Linear {
   std::size_t inputs_ = 0, outputs_ = 0;
   Buffer<float> floats_, bias_;
   Buffer<std::uint16_t> halves_;
+  std::optional<Int8Linear> int8_;  // in place of the three above
 };
 
 }  // namespace factsum::nn

@@ -1,4 +1,4 @@
-// Vector primitives for kernels.cpp, which is compiled once for each instruction set.
+// Vector primitives for the kernels, which are compiled once for each instruction set.
 //
 // Everything here has internal linkage and uses no standard-library template. Otherwise the linker
 // could keep an AVX copy of a shared function and run it on a processor without AVX.
@@ -29,6 +29,7 @@ constexpr size_t kLanes = 4, kTileRows = 4;
 
 using Floats = float __attribute__((vector_size(kLanes * 4)));
 using Ints = std::int32_t __attribute__((vector_size(kLanes * 4)));
+using Words = std::uint32_t __attribute__((vector_size(kLanes * 4)));
 
 inline Floats splat(float value) { return value - Floats{}; }
 

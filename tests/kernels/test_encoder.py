@@ -70,16 +70,46 @@ def test_float_weights_agree_with_transformers(isa, shape):
     assert_like_transformers(encoder, config, tensors)
 
 
+def restored(small):
+    return {
+        name: tensor * small[f"{name}.scale"][:, None] if f"{name}.scale" in small else tensor
+        for name, tensor in small.items()
+        if not name.endswith(".scale")
+    }
+
+
+def int8_error(config, tensors):
+    """The largest root mean square, over the tokens, of what int8 products change in a state."""
+    small, batch = quantised(tensors), random_batch([1, 2, 5, 16, 17, 33, 100])
+    found, expected = (
+        np.concatenate(Encoder(config, weights, 1).states(*batch))
+        for weights in (small, restored(small))
+    )
+    return np.sqrt(np.square(found - expected).mean(axis=1)).max()
+
+
 @pytest.mark.parametrize("shape", [BERT, ROBERTA], ids=str)
-def test_int8_weights_agree_with_transformers(isa, shape):
+def test_int8_weights_are_multiplied_as_floats_on_the_baseline(monkeypatch, shape):
+    monkeypatch.setenv("FACTSUM_ISA", "baseline")
     config, tensors = random_model(*shape)
     small = quantised(tensors)
     assert small[TABLE].dtype == small[QUERY].dtype == np.int8
-    restored = {
-        name: small[name] * small[f"{name}.scale"][:, None] if f"{name}.scale" in small else tensor
-        for name, tensor in tensors.items()
-    }
-    assert_like_transformers(Encoder(config, small, 2), config, restored)
+    assert_like_transformers(Encoder(config, small, 2), config, restored(small))
+
+
+@pytest.mark.parametrize("shape", [SHAPES[0], BERT, ROBERTA], ids=str)
+def test_int8_products_stay_near_float_ones(int8_isa, shape):
+    assert 1e-3 < int8_error(*random_model(*shape)) < 0.09
+
+
+def test_a_layer_norm_s_outliers_cost_no_precision(int8_isa):
+    config, tensors = random_model(*ROBERTA)
+    tensors = {name: tensor.copy() for name, tensor in tensors.items()}
+    tensors["embeddings.LayerNorm.bias"][[3, 70]] = 60, -90
+    for part in ("query", "key", "value"):
+        tensors[f"encoder.layer.0.attention.self.{part}.weight"][:, [3, 70]] *= 0.05
+    tensors["encoder.layer.0.attention.output.dense.bias"][[3, 70]] = -60, 90
+    assert int8_error(config, tensors) < 0.09
 
 
 def test_quantising_rounds_each_row_of_the_large_matrices():
@@ -103,8 +133,7 @@ def test_quantising_rounds_each_row_of_the_large_matrices():
         quantised({"w": matrix * np.nan})
 
 
-def test_a_result_is_the_same_in_any_batch_and_on_any_threads(isa):
-    config, tensors = random_model(*BERT)
+def assert_the_same_in_any_batch_and_on_any_threads(config, tensors):
     ids, types = random_batch([1, 3, 2, *range(5, POSITIONS, 7), 1])
     one, three = Encoder(config, tensors, 1), Encoder(config, tensors, 3)
     alone = [one.states([i], [t])[0].tobytes() for i, t in zip(ids, types, strict=True)]
@@ -112,6 +141,15 @@ def test_a_result_is_the_same_in_any_batch_and_on_any_threads(isa):
     with ThreadPoolExecutor(2) as pool:
         for states in pool.map(three.states, [ids] * 2, [types] * 2):
             assert [state.tobytes() for state in states] == alone
+
+
+def test_a_float_result_is_the_same_in_any_batch_and_on_any_threads(isa):
+    assert_the_same_in_any_batch_and_on_any_threads(*random_model(*BERT))
+
+
+def test_an_int8_result_is_the_same_in_any_batch_and_on_any_threads(int8_isa):
+    config, tensors = random_model(*BERT)
+    assert_the_same_in_any_batch_and_on_any_threads(config, quantised(tensors))
 
 
 def test_arrays_of_any_layout_and_lifetime_are_read():
