@@ -9,9 +9,9 @@ using std::size_t;
 using std::to_string;
 
 // A group of sequences passes through a layer together, so its weights come from memory only once.
-constexpr size_t kGroupTokens = 192;
+constexpr size_t kGroupTokens = 144;
 // The steps that treat each token alone take a block at a time, which stays in cache between them.
-constexpr size_t kBlockTokens = 96;
+constexpr size_t kBlockTokens = 192;
 
 void check(const Model& model, const Batch& batch) {
   if (batch.ids.size() != batch.types.size()) {

@@ -4,23 +4,33 @@
 // lanes and no mask, and the keys and values are read where they lie.
 #pragma once
 
+#include <utility>
+
 #include "nn/kernels.hpp"
 #include "nn/simd.hpp"
 
 namespace factsum::nn::FACTSUM_ISA {
 namespace {
 
+// The lanes of `a` and `b` in turn, from lane kFrom on.
+template <int kFrom, int... kLane>
+inline Floats zip(Floats a, Floats b, std::integer_sequence<int, kLane...>) {
+#ifdef __clang__
+  return __builtin_shufflevector(a, b, (kFrom + kLane / 2 + kLane % 2 * kLanes)...);
+#else
+  return __builtin_shuffle(a, b, Ints{(kFrom + kLane / 2 + kLane % 2 * int{kLanes})...});
+#endif
+}
+
 inline void transpose(Floats (&rows)[kLanes]) {
+  constexpr std::make_integer_sequence<int, kLanes> kAll;
 #pragma GCC unroll 4
   for (size_t stage = 1; stage < kLanes; stage *= 2) {
     Floats mixed[kLanes];
-#pragma GCC unroll 16
-    for (size_t r = 0; r < kLanes; ++r) {
-      const Floats a = rows[r / 2], b = rows[r / 2 + kLanes / 2];
-      Floats zipped{};
-#pragma GCC unroll 16
-      for (size_t i = 0; i < kLanes; ++i) zipped[i] = (i % 2 ? b : a)[(r % 2 * kLanes + i) / 2];
-      mixed[r] = zipped;
+#pragma GCC unroll 8
+    for (size_t r = 0; r < kLanes / 2; ++r) {
+      mixed[2 * r] = zip<0>(rows[r], rows[r + kLanes / 2], kAll);
+      mixed[2 * r + 1] = zip<kLanes / 2>(rows[r], rows[r + kLanes / 2], kAll);
     }
 #pragma GCC unroll 16
     for (size_t r = 0; r < kLanes; ++r) rows[r] = mixed[r];
@@ -40,7 +50,8 @@ inline Floats exp2(Floats x) {
 // repeats that token.
 template <size_t kVectors>
 void attend_block(const Head& head, size_t first, float* scratch, float* y, size_t y_stride) {
-  constexpr size_t kQueries = kVectors * kLanes, kKeys = 8 / kVectors, kRows = 4;
+  constexpr size_t kQueries = kVectors * kLanes, kKeys = kVectors == 2 ? 6 : 8,
+                   kRows = kLanes == 16 ? 8 : 4;
   const auto [queries, keys, values, stride, tokens, size] = head;
   const auto row = [&head](const float* rows, size_t token) {
     return rows + (token < head.tokens ? token : head.tokens - 1) * head.stride;
@@ -97,14 +108,14 @@ void attend_block(const Head& head, size_t first, float* scratch, float* y, size
     for (size_t d = 0; d < size; d += 2 * kLanes) {
       Floats sums[kRows][2] = {};
       for (size_t j = 0; j < tokens; ++j) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (size_t i = 0; i < kRows; ++i) {
 #pragma GCC unroll 2
           for (size_t v = 0; v < 2; ++v)
             sums[i][v] += scores[j * kQueries + q + i] * load(values + j * stride + d + v * kLanes);
         }
       }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
       for (size_t i = 0; i < kRows; ++i) {
         if (first + q + i >= tokens) break;
         float* to = y + (first + q + i) * y_stride + d;

@@ -6,7 +6,6 @@ namespace factsum::nn::FACTSUM_ISA {
 namespace {
 
 constexpr size_t kPanel = kDotVectors * kLanes, kRun = 4 * kLanes;
-constexpr size_t kLineWords = 16;   // in a cache line
 constexpr float kOutlierTimes = 8;  // the mean size of a row's values
 
 inline Floats abs(Floats x) { return Floats(Words(x) & 0x7fffffff); }
@@ -114,7 +113,8 @@ using Sums = Ints[kDotRows][kDotVectors];
 struct Tile {
   const Word *panel, *x;
   size_t depth, x_stride;
-  const Word* wanted;  // `depth` cache lines to fetch meanwhile
+  const Word* wanted;  // to be fetched meanwhile, `pace` words further on at each step
+  size_t pace;
 };
 
 template <size_t kRows>
@@ -122,11 +122,11 @@ void multiply(size_t rows, const Tile& tile, Sums& out) {
   if constexpr (kRows > 1) {
     if (rows < kRows) return multiply<kRows - 1>(rows, tile, out);
   }
-  const auto [panel, x, depth, x_stride, wanted] = tile;
+  const auto [panel, x, depth, x_stride, wanted, pace] = tile;
   Ints sums[kRows][kDotVectors] = {};
   size_t k = 0;
   do {
-    __builtin_prefetch(wanted + k * kLineWords, 0, 2);
+    __builtin_prefetch(wanted + k * pace, 0, 2);
     Words column[kDotVectors];
 #pragma GCC unroll 4
     for (size_t v = 0; v < kDotVectors; ++v)
@@ -196,15 +196,15 @@ void matmul(const PackedInt8& w, const Word* x, size_t x_stride, const RowScale*
   // Tiles of nearly equal height: a last tile of one or two rows would run at half speed.
   const size_t tiles = (rows + kDotRows - 1) / kDotRows;
   const size_t height = rows / tiles, taller = rows % tiles;
+  const size_t pace = (kPanel + tiles - 1) / tiles;  // each tile fetches a part of the next panel
   for (size_t first = 0; first < w.outputs; first += kPanel) {
     const Word* panel = w.words + first * w.depth;
+    const Word* next = first + kPanel < w.outputs ? panel + kPanel * w.depth : panel;
     for (size_t t = 0, row = 0; t < tiles; ++t) {
-      // The first tiles each fetch a part of the next panel.
-      const bool fetches = t < kPanel / kLineWords && first + kPanel < w.outputs;
-      const Word* wanted = fetches ? panel + (kPanel + t * kLineWords) * w.depth : panel;
+      const Word* wanted = next + t * pace * w.depth;
       const size_t count = height + (t < taller);
       Sums sums;
-      multiply<kDotRows>(count, {panel, x + row * x_stride, w.depth, x_stride, wanted}, sums);
+      multiply<kDotRows>(count, {panel, x + row * x_stride, w.depth, x_stride, wanted, pace}, sums);
       finish(w, first, sums, scales + row, count, activation, y + row * y_stride + first, y_stride);
       row += count;
     }

@@ -173,24 +173,37 @@ void gelu_in_place(float* y, size_t n) {
   if (i < n) store(y + i, gelu(load(y + i, n - i)), n - i);
 }
 
+// The sum of term(i, count) over the vectors of a row, in two chains that overlap.
+template <class Term>
+inline float sum_over(size_t n, Term term) {
+  Floats even{}, odd{};
+  size_t i = 0;
+  for (; i + 2 * kLanes <= n; i += 2 * kLanes)
+    even += term(i, kLanes), odd += term(i + kLanes, kLanes);
+  for (; i < n; i += kLanes) even += term(i, n - i);
+  return sum_across(even + odd)[0];
+}
+
 void add_and_norm(float* y, const float* x, const float* gain, const float* bias, float epsilon,
                   size_t n) {
-  Floats total{}, squares{};
-  for (size_t i = 0; i < n; i += kLanes) {
-    const Floats value = load(y + i, n - i) + load(x + i, n - i);
-    total += value;
-    store(y + i, value, n - i);
-  }
-  const float mean = sum_across(total)[0] / n;
-  for (size_t i = 0; i < n; i += kLanes) {
-    const Floats centred = load(y + i, n - i, mean) - mean;
-    squares += centred * centred;
-  }
-  const float scale = 1 / __builtin_sqrtf(sum_across(squares)[0] / n + epsilon);
-  for (size_t i = 0; i < n; i += kLanes) {
-    const Floats normal = (load(y + i, n - i) - mean) * scale;
-    store(y + i, normal * load(gain + i, n - i) + load(bias + i, n - i), n - i);
-  }
+  const float share = 1.f / n;
+  const float mean = share * sum_over(n, [=](size_t i, size_t count) {
+                       const Floats value = load(y + i, count) + load(x + i, count);
+                       store(y + i, value, count);
+                       return value;
+                     });
+  const float variance = share * sum_over(n, [=](size_t i, size_t count) {
+                           const Floats centred = load(y + i, count, mean) - mean;
+                           return centred * centred;
+                         });
+  const float scale = 1 / __builtin_sqrtf(variance + epsilon);
+  const auto norm = [=](size_t i, size_t count) {
+    const Floats normal = (load(y + i, count) - mean) * scale;
+    store(y + i, normal * load(gain + i, count) + load(bias + i, count), count);
+  };
+  size_t i = 0;
+  for (; i + kLanes <= n; i += kLanes) norm(i, kLanes);
+  if (i < n) norm(i, n - i);
 }
 
 }  // namespace

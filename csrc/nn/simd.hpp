@@ -76,8 +76,17 @@ inline float sum(Floats v) {
   return total;
 }
 
+// Against a constant, GCC makes a comparison and a blend of the plain forms.
+#if defined(__AVX512F__)
+inline Floats max(Floats a, Floats b) { return _mm512_maskz_max_ps(0xffff, a, b); }
+inline Floats min(Floats a, Floats b) { return _mm512_maskz_min_ps(0xffff, a, b); }
+#elif defined(__AVX2__)
+inline Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
+inline Floats min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
+#else
 inline Floats max(Floats a, Floats b) { return a > b ? a : b; }
 inline Floats min(Floats a, Floats b) { return a < b ? a : b; }
+#endif
 
 // Combines the lanes in pairs, and leaves the result in all of them.
 template <size_t kDistance = kLanes / 2, class Combine>
