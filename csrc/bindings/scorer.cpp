@@ -90,10 +90,11 @@ void bind_scorer(py::module_& module) {
   py::class_<Request>(module, "Request")
       .def(py::init<std::vector<std::int32_t>, std::vector<std::int64_t>, std::vector<std::int64_t>,
                     std::int64_t, std::int64_t, std::int32_t, std::int32_t, double, double,
-                    std::vector<std::int32_t>>(),
+                    std::vector<std::int32_t>, std::vector<std::vector<std::int32_t>>>(),
            py::arg("pool"), py::arg("words"), py::arg("chars"), py::arg("max_words"),
            py::arg("max_chars"), py::arg("fewest"), py::arg("most"), py::arg("reference_length"),
-           py::arg("salience_weight"), py::arg("pinned") = py::tuple());
+           py::arg("salience_weight"), py::arg("pinned") = py::tuple(),
+           py::arg("needs") = py::tuple());
   module.def("match", &match);
 }
 

@@ -11,8 +11,9 @@
 namespace factsum::scorer {
 namespace {
 
-constexpr double kMostSets = 3000;       // to enumerate
-constexpr std::size_t kMostToSwap = 40;  // members; larger sets gain next to nothing from swaps
+constexpr double kMostSets = 3000;         // to enumerate
+constexpr std::int32_t kMostMembers = 11;  // of a set, if there are that few sets
+constexpr std::size_t kMostToSwap = 40;    // members; larger sets gain next to nothing from swaps
 
 // A growing set of the pool's sentences and its expected score. It is a scorer for walk_subsets().
 class Expectation {
@@ -119,26 +120,43 @@ class Search {
     if (fewest_ == 0) best_.score = set_.score();
     std::vector<std::int32_t> sizes(most_);
     std::iota(sizes.begin(), sizes.end(), 1);
-    if (count_sets(count_, sizes) <= kMostSets) {
+    if (most_ <= kMostMembers && count_sets(count_, sizes) <= kMostSets) {
       walk_subsets(count_, sizes, set_, [&](Subset members) { offer(members); });
       return best_;
     }
     // A ratio is maximised by pricing each word at the ratio reached so far (Dinkelbach, 1967).
     double price = 0;
     for (int round = 0; round < 3; ++round) {
-      grow([&](std::int32_t item, double gain) { return gain - price * length(item); });
+      grow([&](const Step& step) { return (step.gain - price * step.length) / step.size; });
       set_.assign(best_.members);
       price = set_.hits() / set_.denominator();
     }
     // Under a cap, long sentences can crowd out the count asked for, or better short ones.
-    grow([&](std::int32_t item, double gain) { return gain / share(item); });
+    grow([](const Step& step) { return step.gain / step.share; });
     if (std::ssize(best_.members) < fewest_)
-      grow([&](std::int32_t item, double) { return -share(item); });
+      grow([](const Step& step) { return -step.share / step.size; });
     if (best_.members.size() <= kMostToSwap) swap_members();
     return best_;
   }
 
  private:
+  // What an item adds to a set, together with those that it needs and the set lacks.
+  struct Step {
+    double gain = 0, length = 0, share = 0, size = 0;
+  };
+
+  Subset needs(std::int32_t item) const {
+    return request_.needs.empty() ? Subset() : Subset(request_.needs[item]);
+  }
+
+  bool stands_alone(Subset members) const {
+    for (const auto item : members) {
+      for (const auto other : needs(item))
+        if (std::ranges::find(members, other) == members.end()) return false;
+    }
+    return true;
+  }
+
   double length(std::int32_t item) const { return forecast_.grams.length(request_.pool[item]); }
 
   // How much of the tighter cap an item takes.
@@ -149,33 +167,49 @@ class Search {
 
   // The set must be the one that set_ holds.
   void offer(Subset members) {
-    if (!best_.loses_to(members.size(), set_.score(), fewest_)) return;
+    if (!best_.loses_to(members.size(), set_.score(), fewest_) || !stands_alone(members)) return;
     best_.members.assign(members.begin(), members.end());
     best_.score = set_.score();
   }
 
-  // Adds the item of highest worth(item, gained hits) again and again. Gains only fall as the set
+  // Adds the item of highest worth(step) again and again. Gains only fall as the set
   // grows, so an item is valued again only when it reaches the front (Minoux, 1978).
   template <class Worth>
   void grow(Worth worth) {
     std::priority_queue<std::pair<double, std::int32_t>> queue;  // items negated: earliest first
     for (std::int32_t item = 0; item < count_; ++item) queue.push({HUGE_VAL, -item});
-    std::vector<std::int32_t> members;
+    std::vector<std::int32_t> members, added;
+    std::vector<bool> held(count_);
     std::size_t best_size = 0;
     Choice before = best_;
     while (!queue.empty() && std::ssize(members) < most_) {
       job_.checkpoint();
       const std::int32_t item = -queue.top().second;
       queue.pop();
+      if (held[item]) continue;
+      added.assign(1, item);
+      for (const auto other : needs(item))
+        if (!held[other]) added.push_back(other);
+      if (std::ssize(members) + std::ssize(added) > most_) continue;
       set_.truncate(members.size());
-      const double hits = set_.hits();
-      if (!set_.extend(members.size(), item)) continue;
-      const std::pair entry{worth(item, set_.hits() - hits), -item};
+      Step step{.gain = -set_.hits()};
+      for (const auto other : added) {
+        if (!set_.extend(members.size() + std::size_t(step.size), other)) break;
+        step.length += length(other);
+        step.share += share(other);
+        ++step.size;
+      }
+      if (step.size < added.size()) continue;
+      step.gain += set_.hits();
+      const std::pair entry{worth(step), -item};
       if (!queue.empty() && entry < queue.top()) {
         queue.push(entry);
         continue;
       }
-      members.push_back(item);
+      for (const auto other : added) {
+        members.push_back(other);
+        held[other] = true;
+      }
       if (before.loses_to(members.size(), set_.score(), fewest_)) {
         best_size = members.size();
         before.members.resize(best_size);  // only its size and score are compared
@@ -223,6 +257,13 @@ std::vector<std::int32_t> best_overlap(const Forecast& forecast, const Request& 
       request.max_chars < 0 || !(request.reference_length > 0)) {
     throw std::invalid_argument("the request does not fit the document");
   }
+  const auto in_pool = [&](std::int32_t item) {
+    return item >= 0 && std::size_t(item) < request.pool.size();
+  };
+  if ((!request.needs.empty() && request.needs.size() != request.pool.size()) ||
+      !std::ranges::all_of(request.needs,
+                           [&](auto& own) { return std::ranges::all_of(own, in_pool); }))
+    throw std::invalid_argument("the needs do not fit the pool");
   std::vector<std::int32_t> members = Search(forecast, request, job).run().members;
   std::ranges::sort(members);
   for (auto& member : members) member = request.pool[member];

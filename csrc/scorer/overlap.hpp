@@ -15,11 +15,14 @@ struct Request {
   double reference_length;
   double salience_weight;            // of the set's mean sentence probability, added to its score
   std::vector<std::int32_t> pinned;  // sentences that every set starts from, beside all the above
+  // For each of the pool's sentences, the positions in the pool of all that must come with it.
+  // Empty if none needs another.
+  std::vector<std::vector<std::int32_t>> needs;
 };
 
 // The best set that fits, in the pool's order. All sets are tried when they are few; otherwise
 // the set is grown greedily and improved by swaps. If no set of `fewest` sentences fits, it
-// returns a smaller one, which is empty only if no sentence fits or `fewest` is 0.
+// returns a smaller one, which is empty only if nothing fits or `fewest` is 0.
 std::vector<std::int32_t> best_overlap(const Forecast& forecast, const Request& request, Job& job);
 
 }  // namespace factsum::scorer

@@ -122,6 +122,7 @@ class Request:
         reference_length: float,
         salience_weight: float,
         pinned: Sequence[int] = (),
+        needs: Sequence[Sequence[int]] = (),
     ) -> None: ...
 
 def match(

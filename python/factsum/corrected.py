@@ -105,6 +105,7 @@ def _within(summary: Summary, whole: Revision) -> Revision:
     stale: list[Finding] = []
     at = 0
     for sentence in summary.sentences:
+        at = summary.text.index(sentence.text, at)  # a speaker's name may come first
         shift, inside = at - sentence.start, range(sentence.start, sentence.end + 1)
         edits += [
             replace(e, start=e.start + shift, end=e.end + shift)

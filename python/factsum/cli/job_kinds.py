@@ -47,12 +47,14 @@ class Summarize:
     corrections: Options | None
     device: str
     threads: int | None
+    standalone: bool = True
 
     def options(self) -> dict[str, Any]:
         return vars(self.limits) | {
             "pin": self.pin,
             "exclude": self.exclude,
             "language": self.language,
+            "standalone": self.standalone,
         }
 
     def open(self) -> Process:

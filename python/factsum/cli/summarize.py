@@ -25,12 +25,14 @@ from factsum.corrected import Corrector
 from factsum.documents.opening import as_document, checked_format, read_document
 from factsum.editing.reviser import Options
 from factsum.errors import FactsumWarning, InputError
-from factsum.io.files import check_outputs, display_name
-from factsum.jobs.records import Reader, Record, read_prose
+from factsum.io.files import PathLike, check_outputs, display_name
+from factsum.jobs.records import Reader, Record
 from factsum.jobs.runner import run_job
 from factsum.jobs.sources import text_of
 from factsum.summarization.limits import Limits
+from factsum.summarization.prose import Prose
 from factsum.summarization.summarizer import Summarizer, located
+from factsum.text.languages import language_code
 
 
 def summarize(
@@ -49,7 +51,10 @@ def summarize(
         typer.Option(help="Always take this sentence number (from 0), or those with this phrase."),
     ] = None,
     exclude: Annotated[list[str] | None, typer.Option(help="Never take it, or them.")] = None,
-    language: Annotated[str, typer.Option(help="For sentence splitting.")] = "en",
+    language: Annotated[str, typer.Option(help="A name or a code, for sentence splitting.")] = "en",
+    standalone: Annotated[
+        bool, typer.Option(help="Take a sentence only with those that it leans on.")
+    ] = True,
     facts: fact_files.Paths = None,
     add: Annotated[
         bool, typer.Option("--add", help="Also add missing facts, if they fit.")
@@ -90,16 +95,17 @@ def summarize(
         Limits(sentences, max_words, max_chars, ratio),
         _wishes(pin),
         _wishes(exclude),
-        language,
+        language_code(language),
         Options(add, remove, True) if facts else None,
         device,
         plan.threads(threads) if plan else threads,
+        standalone,
     )
     if plan:
         corpus.refuse_for_corpus(html=html)
         plan.check([file, *files.paths])
         reader = Reader(
-            text_field, id_field, encoding, functools.partial(read_prose, format=format), "point"
+            text_field, id_field, encoding, functools.partial(_read_prose, format=format), "point"
         )
         source, settings = (
             fact_files.fact_source(file, files, reader, match_subjects, "") if facts else (None, {})
@@ -114,7 +120,7 @@ def summarize(
         def payload(record: Record) -> tuple[Any, ...]:
             text = text_of(record, reader)
             if marked_up:
-                text = as_document(text, format, record.place).prose
+                text = Prose.of(as_document(text, format, record.place))
             return text, source(record)[1] if source else None
 
         return corpus.finish(
@@ -123,8 +129,7 @@ def summarize(
 
     check_outputs([html], [file, *files.paths], overwrite)
     table = files.table(file) if facts else None
-    document = read_document(file, encoding=encoding, format=format)
-    text, revision = document.prose, None
+    text, revision = _read_prose(file, encoding, format), None
     summarizer = Summarizer.load(model, device=device, threads=threads)
     (summary,) = summarizer.summarize_batch([text], **job.options())
     if not summary.scores:
@@ -137,12 +142,16 @@ def summarize(
     if html is not None:
         pages.write_summary_page(html, display_name(file), text, summary, revision)
     if as_json:
-        fields = dataclasses.asdict(located(summary, document))
+        fields = dataclasses.asdict(located(summary, text))
         print_json(fields | (revision_record(revision) if revision else {}))
     elif result := (revision or summary).text:
         terminal.print_text(result + "\n")
     if revision:
         terminal.report_revision(summary.text, revision, removal_hint=False)
+
+
+def _read_prose(path: PathLike, encoding: str | None, format: str | None) -> Prose:
+    return Prose.of(read_document(path, encoding=encoding, format=format))
 
 
 def _wishes(items: list[str] | None) -> tuple[int | str, ...]:

@@ -1,10 +1,12 @@
 """Files of summaries: one a line, or one a JSONL record."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from factsum.errors import InputError
 from factsum.io.files import display_name, format_suffix, read_text
 from factsum.io.jsonl import read_records, text_field
+from factsum.text.sentences import split_sentences
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,26 @@ def paired(files: list[Summaries]) -> list[Summaries]:
     return files
 
 
+def _divided(record: dict[str, Any], summary: str | list[str]) -> str | list[str]:
+    """A summary with the sentence borders that `factsum summarize -o` wrote beside it."""
+    sentences = record.get("sentences")
+    if not (isinstance(summary, str) and isinstance(sentences, list)) or not sentences:
+        return summary
+    lines, at = [], 0
+    for sentence in sentences:
+        found = summary.find(sentence, at) if isinstance(sentence, str) else -1
+        if found < 0:  # it was corrected since
+            return [sentence.text for sentence in split_sentences(summary)]
+        lines.append(summary[at : (at := found + len(sentence))])
+    return [" ".join(line.split()) for line in [*lines, summary[at:]] if line.strip()]
+
+
 def read_summaries(path: str, field: str, encoding: str | None) -> Summaries:
     """A .jsonl file holds each summary under `field`. In any other, an empty line is a summary."""
     name = display_name(path)
     if format_suffix(path) in (".jsonl", ".ndjson", ".json"):
         records = list(read_records(path, encoding))
-        texts = [text_field(record, field, place) for place, record in records]
+        texts = [_divided(record, text_field(record, field, place)) for place, record in records]
         summaries = Summaries(name, texts, [record.get("id") for _, record in records])
     else:
         text = read_text(path, encoding)

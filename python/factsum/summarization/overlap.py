@@ -1,9 +1,11 @@
 """The small network and the overlap matcher, both native."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from factsum import _core
 from factsum.models.folder import StoredModel
+from factsum.summarization.emphasis import emphasised
 from factsum.summarization.limits import Limits
 from factsum.summarization.pruning import prune
 from factsum.summarization.source import Source
@@ -31,6 +33,21 @@ def match(
     sources: Sequence[Source], forecasts: Sequence[_core.Forecast], limits: Limits, threads: int
 ) -> list[Choice]:
     """Each document's set with the highest expected ROUGE."""
+    forecasts = [*map(emphasised, sources, forecasts)]
+    choices = _best(sources, forecasts, limits, threads)
+    for index, source in enumerate(sources):
+        size = len(choices[index].indices)
+        if source.standalone and size < (limits.count(len(source.written())) or 1):
+            free = replace(source, standalone=False)  # the count ranks higher
+            (other,) = _best([free], forecasts[index : index + 1], limits, 1)
+            if len(other.indices) > size:
+                choices[index] = other
+    return choices
+
+
+def _best(
+    sources: Sequence[Source], forecasts: Sequence[_core.Forecast], limits: Limits, threads: int
+) -> list[Choice]:
     pools = (prune(*pair, limits) for pair in zip(sources, forecasts, strict=True))
     requests = {index: pool.request for index, pool in enumerate(pools) if pool.request}
     wanted = tuple(forecasts[index] for index in requests)

@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from factsum import _core
@@ -39,10 +40,11 @@ def prune(source: Source, forecast: _core.Forecast, limits: Limits) -> Pool:
     most = count or max(1, max(3, math.ceil(length / _SHORT_SENTENCE)) - pins)
     spare = WIDE_SPARE if count and count > 3 else SPARE
     size = (most + max(spare, most)) * (2 if limits.capped else 1)
-    pool = list(itertools.islice(source.proper(ranked), size))
+    pool = _with_needs(source, source.proper(ranked), size, most, room)
     if (lacking := (count or int(not pins)) - len(pool)) > 0:
         taken = set(pool)
-        pool += itertools.islice((index for index in ranked if index not in taken), lacking)
+        others = sorted(ranked, key=lambda index: not source.is_sentence(index))
+        pool += itertools.islice((index for index in others if index not in taken), lacking)
     if limits.capped and count:  # only the shortest sentences may make up the count
         for choice in (list(source.proper(ranked)), ranked):
             shortest = heapq.nsmallest(count, choice, key=room.share)
@@ -65,5 +67,28 @@ def prune(source: Source, forecast: _core.Forecast, limits: Limits) -> Pool:
         length,
         SALIENCE_WEIGHT,
         source.pinned,
+        _positions(source, pool),
     )
     return Pool(pool, request)
+
+
+def _with_needs(
+    source: Source, proper: Iterable[int], size: int, most: int, room: Room
+) -> list[int]:
+    """The first `size` sentences that fit together with all that they need, and those."""
+    pool, pinned = set[int](), set(source.pinned)
+    for index in proper:
+        together = {index, *(source.needs(index) or ())} - pinned
+        if len(together) == 1 or (len(together) <= most and room.holds(together)):
+            pool |= together
+            if not (size := size - 1):
+                break
+    return list(pool)
+
+
+def _positions(source: Source, pool: list[int]) -> list[list[int]]:
+    """What each sentence needs, within the pool. One that only makes up the count needs none."""
+    if not source.standalone:
+        return []
+    position = {index: at for at, index in enumerate(pool)}
+    return [[position[i] for i in source.needs(index) or () if i in position] for index in pool]

@@ -17,7 +17,7 @@ class Ranking:
 
     def __init__(self, source: Source, scores: Sequence[float], limits: Limits) -> None:
         self._room, self._capped, self._pinned = Room(source, limits), limits.capped, source.pinned
-        ranked = self._room.ranked(scores)
+        self._source, ranked = source, self._room.ranked(scores)
         self._proper = list(source.proper(ranked))
         self._all = list(dict.fromkeys(self._proper + ranked))
 
@@ -47,9 +47,31 @@ class Ranking:
             sizes = (free,) if self._room.count or free < 2 else (free - 1, free)
         sets = ([*fixed, *part] for size in sizes for part in itertools.combinations(pool, size))
         whole = (tuple(sorted([*self._pinned, *own])) for own in sets if self._room.holds(own))
-        return sorted(filter(None, whole))
+        found = sorted(filter(None, whole))
+        if not found or not self._source.standalone:
+            return found
+        return [*filter(self._stands_alone, found)] or [tuple(sorted(self.top(preset.size)))]
+
+    def _stands_alone(self, indices: Sequence[int]) -> bool:
+        chosen = {*self._pinned, *indices}
+        return all(chosen >= (self._source.needs(i) or set()) for i in chosen - {*self._pinned})
 
     def _added(self, size: int) -> list[int]:
+        """The best sentences; or, if they do not stand alone, as many that do."""
+        best = self._best(size)
+        if self._stands_alone(best):
+            return best
+        room, chosen = copy.copy(self._room), dict[int, None]()
+        for index in self._proper:
+            together = sorted({index, *(self._source.needs(index) or ())}.difference(self._pinned))
+            new = [other for other in together if other not in chosen]
+            if len(chosen) + len(new) <= len(best) and room.holds(new):
+                chosen |= dict.fromkeys(new)
+                for other in new:
+                    room.take(other)
+        return list(chosen) if len(chosen) >= (len(best) if room.count else 1) else best
+
+    def _best(self, size: int) -> list[int]:
         room, count = copy.copy(self._room), self._room.count
         if count is not None:
             return max(self._fill(self._proper, count), self._fill(self._all, count), key=len)

@@ -1,7 +1,7 @@
 """What the length limits leave for a model to fill, beside the pinned sentences.
 
 When rules collide, the word and character caps win, then pinned sentences, then the count asked
-for, then the avoidance of repeats, headings and code.
+for, then standing alone and the avoidance of repeats, headings and code.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,10 @@ _NO_CAP = 2**60
 class Room:
     def __init__(self, source: Source, limits: Limits) -> None:
         self._source, self._capped, self._written = source, limits.capped, source.written()
-        self._lengths = [*map(count_words, source.texts)] if limits.capped else None
+        self._shown = source.texts
+        if source.voices:
+            self._shown = [*map(source.shown, range(len(source.texts)))]
+        self._lengths = [count_words(text) for text in self._shown] if limits.capped else None
         count = limits.count(len(self._written))
         self.count = None if count is None else max(0, count - len(source.pinned))
         # Each sentence pays for a space, and the last needs none.
@@ -30,7 +33,7 @@ class Room:
 
     def cost(self, index: int) -> tuple[int, int]:
         """In words and characters. With no cap, words are not counted."""
-        return self._lengths[index] if self._lengths else 0, len(self._source.texts[index]) + 1
+        return self._lengths[index] if self._lengths else 0, len(self._shown[index]) + 1
 
     def take(self, index: int, times: int = 1) -> None:
         words, chars = self.cost(index)

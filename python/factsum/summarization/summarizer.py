@@ -16,9 +16,12 @@ from factsum.models.folder import bundled_models
 from factsum.models.reloading import Reloadable, pinned, reloadable
 from factsum.summarization.limits import Limits
 from factsum.summarization.loading import open_model
+from factsum.summarization.prose import Prose
+from factsum.summarization.slips import slips
 from factsum.summarization.source import Source
 from factsum.summarization.stages import Model
 from factsum.summarization.wishes import Wishes
+from factsum.text.languages import language_code
 from factsum.text.sentences import Sentence
 
 _MOST_AT_ONCE = 128  # documents in a chunk; they share the look-ups of their words
@@ -30,7 +33,7 @@ Text = str | Sequence[str] | os.PathLike[str] | Document
 class Summary:
     """The source's own sentences, in source order."""
 
-    text: str  # the sentences, joined by spaces
+    text: str  # the sentences, joined by spaces; in a transcript, with their speakers
     indices: list[int]
     sentences: list[Sentence]
     scores: list[float]  # for every source sentence, the chance that it belongs in a summary
@@ -74,17 +77,18 @@ class Summarizer(Reloadable):
         exclude: Iterable[int | str] = (),
         language: str = "en",
         format: str | None = None,
+        standalone: bool = True,
     ) -> list[Summary]:
         """One summary for each text, in order. The options are those of `factsum.summarize`."""
         limits, wishes = Limits(sentences, max_words, max_chars, ratio), Wishes.of(pin, exclude)
-        given = as_tuple("texts", texts)
+        given, language = as_tuple("texts", texts), language_code(language)
         names = [f"texts[{index}]" for index in range(len(given))] if len(given) > 1 else ["text"]
         documents = {
-            index: as_document(text, format, names[index])
+            index: Prose.of(as_document(text, format, names[index]))
             for index, text in enumerate(given)
             if format is not None or isinstance(text, os.PathLike | Document)
         }
-        plain = [documents[i].prose if i in documents else text for i, text in enumerate(given)]
+        plain = [documents.get(i, text) for i, text in enumerate(given)]
         size = max(1, min(_MOST_AT_ONCE, len(plain) // (4 * self._threads - 3)))
 
         notes: dict[int, list[str]] = {}
@@ -93,7 +97,9 @@ class Summarizer(Reloadable):
             sources = []
             for index, text in enumerate(plain[first : first + size], first):
                 name = names[index]
-                source, notes[index] = wishes.apply(Source.of(name, text, language), limits, name)
+                source = Source.of(name, text, language, standalone=standalone)
+                source, notes[index] = wishes.apply(source, limits, name)
+                notes[index] += slips(name, given[index], source)
                 sources.append(source)
             return self._summarize(sources, limits, self._threads // workers)
 
@@ -110,8 +116,8 @@ class Summarizer(Reloadable):
                 notes[index].append(f"no sentence fits in {caps}, so the summary{place} is empty")
             for message in notes[index]:
                 warnings.warn(message, FactsumWarning, stacklevel=2)
-        for index, document in documents.items():
-            summaries[index] = located(summaries[index], document)
+        for index, prose in documents.items():
+            summaries[index] = located(summaries[index], prose)
         return summaries
 
     def _summarize(self, sources: list[Source], limits: Limits, threads: int) -> list[Summary]:
@@ -119,14 +125,13 @@ class Summarizer(Reloadable):
         choices = self._model.choose(sources, limits, threads)
         for source, (indices, scores) in zip(sources, choices, strict=True):
             picked = [source.sentence(index) for index in indices]
-            text = " ".join(sentence.text for sentence in picked)
-            summaries.append(Summary(text, indices, picked, scores))
+            summaries.append(Summary(source.joined(indices), indices, picked, scores))
         return summaries
 
 
-def located(summary: Summary, document: Document) -> Summary:
-    """A summary of `document.prose`, with its sentences' offsets in the document's source."""
-    spans = ((s.text, *document.prose_span(s.start, s.end)) for s in summary.sentences)
+def located(summary: Summary, prose: Prose) -> Summary:
+    """A summary of a document's prose, with its sentences' offsets in the document's source."""
+    spans = ((s.text, *prose.source_span(s.start, s.end)) for s in summary.sentences)
     return replace(summary, sentences=[Sentence(*span) for span in spans])
 
 
@@ -145,17 +150,21 @@ def summarize(
     model: PathLike = "small",
     language: str = "en",
     format: str | None = None,
+    standalone: bool = True,
 ) -> Summary:
     """Choose the best set of the sentences of `text`.
 
     It is a string, a list of sentences that is not split again, a Path or a Document. `format`
-    names a string's markup: "markdown", "html" or "latex". The sentences are then plain text, and
+    names a string's markup: "markdown", "html" or "latex". The sentences are then clean prose, and
     their offsets refer to the markup.
 
     `sentences` asks for exactly that many, and `ratio` for that share of them. `max_words` and
     `max_chars` are never exceeded, and win over the count. With no limit the model chooses the
     length. `pin` and `exclude` hold sentence numbers, or phrases that stand for every sentence
     that has them; pinned sentences win over the count. `language` guides the sentence splitting.
+
+    A sentence that leans on others, as one that starts with "He" or "However" does, comes with them
+    or not at all. `standalone=False` lifts that rule.
     """
     bundled = isinstance(model, str) and model in bundled_models("summarizer")
     summarizer = _load_bundled(str(model)) if bundled else Summarizer.load(model)
@@ -169,4 +178,5 @@ def summarize(
         exclude=exclude,
         language=language,
         format=format,
+        standalone=standalone,
     )[0]

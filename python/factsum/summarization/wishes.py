@@ -43,7 +43,20 @@ class Wishes:
                 )
         if excluded and excluded.issuperset(source.written()):
             notes.append(f"every sentence of {name} is excluded")
-        return replace(source, pinned=tuple(pinned), excluded=excluded), notes
+        source = replace(source, pinned=tuple(pinned), excluded=excluded)
+        return replace(source, pinned=_supported(source, room)), notes
+
+
+def _supported(source: Source, room: Room) -> tuple[int, ...]:
+    """The pinned sentences, and those that they lean on as far as the limits allow."""
+    pinned = dict.fromkeys(source.pinned)
+    for index in source.pinned:
+        lacking = sorted(other for other in source.needs(index) or () if other not in pinned)
+        if room.holds(lacking) and (room.count is None or len(pinned) + len(lacking) <= room.count):
+            pinned |= dict.fromkeys(lacking)
+            for other in lacking:
+                room.take(other)
+    return tuple(pinned)
 
 
 def _checked(option: str, items: object) -> tuple[int | str, ...]:

@@ -18,6 +18,7 @@ from torch.nn import functional
 from factsum import _core
 from factsum.errors import ModelError
 from factsum.models.folder import StoredModel
+from factsum.summarization.emphasis import emphasised
 from factsum.summarization.limits import Limits
 from factsum.summarization.overlap import OverlapModel, match
 from factsum.summarization.pruning import Pool, prune
@@ -177,7 +178,9 @@ class FrozenOverlap:
 
     def choose(self, sources: Sequence[Source], limits: Limits, threads: int) -> list[Choice]:
         forecasts = self._first.forecast(sources, threads)
-        pools = [prune(*pair, limits) for pair in zip(sources, forecasts, strict=True)]
+        pools = [
+            prune(s, emphasised(s, f), limits) for s, f in zip(sources, forecasts, strict=True)
+        ]
         revised = itertools.starmap(self._revise, zip(sources, forecasts, pools, strict=True))
         return match(sources, list(revised), limits, threads)
 
