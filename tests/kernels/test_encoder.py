@@ -79,13 +79,13 @@ def restored(small):
 
 
 def int8_error(config, tensors):
-    """The largest root mean square, over the tokens, of what int8 products change in a state."""
+    """The root mean square of what int8 products change in the states, whose own is about 1."""
     small, batch = quantised(tensors), random_batch([1, 2, 5, 16, 17, 33, 100])
     found, expected = (
         np.concatenate(Encoder(config, weights, 1).states(*batch))
         for weights in (small, restored(small))
     )
-    return np.sqrt(np.square(found - expected).mean(axis=1)).max()
+    return np.sqrt(np.square(found - expected).mean())
 
 
 @pytest.mark.parametrize("shape", [BERT, ROBERTA], ids=str)
@@ -99,7 +99,7 @@ def test_int8_weights_are_multiplied_as_floats_on_the_baseline(monkeypatch, shap
 
 @pytest.mark.parametrize("shape", [SHAPES[0], BERT, ROBERTA], ids=str)
 def test_int8_products_stay_near_float_ones(int8_isa, shape):
-    assert 1e-3 < int8_error(*random_model(*shape)) < 0.09
+    assert 1e-3 < int8_error(*random_model(*shape)) < 0.06
 
 
 def test_a_layer_norm_s_outliers_cost_no_precision(int8_isa):
@@ -109,7 +109,7 @@ def test_a_layer_norm_s_outliers_cost_no_precision(int8_isa):
     for part in ("query", "key", "value"):
         tensors[f"encoder.layer.0.attention.self.{part}.weight"][:, [3, 70]] *= 0.05
     tensors["encoder.layer.0.attention.output.dense.bias"][[3, 70]] = -60, 90
-    assert int8_error(config, tensors) < 0.09
+    assert int8_error(config, tensors) < 0.06
 
 
 def test_quantising_rounds_each_row_of_the_large_matrices():
