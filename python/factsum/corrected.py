@@ -3,18 +3,19 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from factsum.checking.changes import Changes, apply_edits
 from factsum.checking.results import Edit, Finding, Revision
-from factsum.editing.editor import Editor
-from factsum.editing.reviser import Options
+from factsum.editing.options import Options
 from factsum.errors import FactsumWarning
-from factsum.facts.table import Facts
 from factsum.summarization.limits import Limits
 from factsum.summarization.summarizer import Summarizer, Summary
 from factsum.text.sentences import split_sentences
 from factsum.text.words import count_words
+
+if TYPE_CHECKING:
+    from factsum.facts.table import Facts
 
 
 class Corrector:
@@ -22,11 +23,13 @@ class Corrector:
         self, summarizer: Summarizer, wishes: dict[str, Any], options: Options, threads: int | None
     ) -> None:
         """`wishes` are the keywords of `summarize_batch`."""
+        from factsum.editing.editor import Editor  # a summary without facts never needs it
+
         self._summarizer, self._wishes, self._options = summarizer, wishes, options
         self._editor = Editor.load(threads=threads)
 
     def correct(
-        self, summary: Summary, text: str | Sequence[str], facts: Facts
+        self, summary: Summary, text: str | Sequence[str], facts: "Facts"
     ) -> tuple[Summary, Revision]:
         """The summary that was finally chosen, and its revision.
 
@@ -52,7 +55,7 @@ class Corrector:
         caps = {cap: (size, self._wishes[cap]) for cap, size in _sizes(text).items()}
         return {cap: size - most for cap, (size, most) in caps.items() if most and size > most}
 
-    def _added_and_removed(self, summary: Summary, updated: Revision, facts: Facts) -> Revision:
+    def _added_and_removed(self, summary: Summary, updated: Revision, facts: "Facts") -> Revision:
         """Additions are taken in order, as long as the length limits hold."""
         if not (self._options.add or self._options.remove) or not summary.text:
             return updated

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from factsum.cli import job_kinds
+from factsum.cli import fact_jobs
 from factsum.errors import DeviceError
 
 VARIANTS = (
@@ -86,8 +86,8 @@ def test_choosing_among_variants_is_not_safe(fast, project):
 
 
 def test_the_previous_export(fast, project, monkeypatch):
-    seen, updater = [], job_kinds.Updater
-    monkeypatch.setattr(job_kinds, "Updater", lambda *a: seen.append([*a[2]]) or updater(*a))
+    seen, updater = [], fact_jobs.Updater
+    monkeypatch.setattr(fact_jobs, "Updater", lambda *a: seen.append([*a[2]]) or updater(*a))
     table = "name,text,rooms\nZed,Zed has 12 rooms.,{}\n"
     project({"a.csv": table.format(14), "old.csv": table.format(12) + "Yan,,3\n"})
     assert fast("check", "a.csv", "--previous", "old.csv").code == 1
@@ -105,7 +105,7 @@ def test_a_bad_row_is_kept_as_it_is(fast, project):
 def test_resume_and_workers(fast, project, monkeypatch):
     table = "name,text,rooms\n" + "Zed,Zed has @ rooms.,14\n" * 140
     root = project({"a.csv": table.replace("@", "12")})
-    done, examined = [], job_kinds._examined
+    done, examined = [], fact_jobs._examined
 
     def stopping(*arguments):
         if len(done) == 130:
@@ -113,7 +113,7 @@ def test_resume_and_workers(fast, project, monkeypatch):
         return done.append(1) or examined(*arguments)
 
     command = ["fix", "a.csv", "-o", "b.csv", "--quiet"]
-    monkeypatch.setattr(job_kinds, "_examined", stopping)
+    monkeypatch.setattr(fact_jobs, "_examined", stopping)
     assert (fast(*command).code, Path("b.csv").exists()) == (2, False)
     assert "mode was safe and is now unsafe" in fast(*command, "--resume", "--unsafe").err
     outcome = fast(*command, "--resume", "--workers", 2)

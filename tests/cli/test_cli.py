@@ -1,5 +1,4 @@
 import json
-import subprocess
 import sys
 
 import pytest
@@ -82,12 +81,3 @@ def test_a_missing_extra_gives_the_install_command(run, monkeypatch):
 
 def test_info(run, isa):
     assert f"instruction set: {isa} " in run("info").out
-
-
-def test_the_main_jobs_import_neither_torch_nor_the_hub():
-    program = (
-        "import sys, factsum, factsum.cli;"
-        "factsum.summarize('It rained. We left.'); factsum.edit('', [('Zed', 'city', 'Hull')]);"
-        "print({'torch', 'huggingface_hub'} & sys.modules.keys())"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

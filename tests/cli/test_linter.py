@@ -12,7 +12,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 import word_files
-from factsum.cli import job_kinds
+from factsum.cli import fact_jobs
 
 STALE, RIGHT = "Zed has 12 rooms.\n", "Zed has 14 rooms.\n"
 FACTS = ("--facts", "f.csv")
@@ -42,8 +42,8 @@ def test_a_problem_shows_its_line_and_its_fact(fast, project):
 
 
 def test_a_folder_is_fixed_with_one_reader(fast, project, monkeypatch):
-    opened, open_reader = [], job_kinds.open_reader
-    monkeypatch.setattr(job_kinds, "open_reader", lambda *a: opened.append(a) or open_reader(*a))
+    opened, open_reader = [], fact_jobs.open_reader
+    monkeypatch.setattr(fact_jobs, "open_reader", lambda *a: opened.append(a) or open_reader(*a))
     texts = {
         "a.md": "*Zed* has {} rooms.",
         "d/b.html": "<p>Zed has <b>{}</b> rooms.",
@@ -239,8 +239,8 @@ def test_pdf_is_read_only(fast, project):
 
 
 def test_the_previous_table_reaches_the_reader(fast, project, monkeypatch):
-    seen, updater = [], job_kinds.Updater
-    monkeypatch.setattr(job_kinds, "Updater", lambda *a: seen.append([*a[2]]) or updater(*a))
+    seen, updater = [], fact_jobs.Updater
+    monkeypatch.setattr(fact_jobs, "Updater", lambda *a: seen.append([*a[2]]) or updater(*a))
     project({"a.md": STALE, "f.csv": "name,rooms\nZed,12\n", "old.csv": "name,rooms\nZed,12\n"})
     project({"q.csv": "name,rooms 2025,rooms 2026\nZed,12,14\n"})
     for step in ("init -q", "add f.csv", "-c user.name=A -c user.email=a@example.org commit -qm a"):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from factsum.facts.table import Fact
+from factsum.facts.cells import Fact
 
 Operation = Literal["add", "remove", "update"]
 KINDS = ("supported", "missing", "stale", "doubtful", "unsupported")

@@ -10,7 +10,7 @@ import typer
 
 from factsum.checking.reports import check_record
 from factsum.checking.results import KINDS, Finding
-from factsum.cli import corpus, fact_files, job_kinds, options, settings
+from factsum.cli import corpus, fact_files, fact_jobs, options, settings
 from factsum.cli.linting import Linter, Result, Target, Targets
 from factsum.cli.output import diagnostics, pages
 from factsum.cli.previous import Previous, PreviousPeriod, Since
@@ -71,7 +71,7 @@ def check(
     plan.check_all([html], targets.inputs)
     whole = not (targets.root or targets.files[0].is_table or quiet) and (as_json or form == "text")
     mode = "whole" if whole or {"missing", "unsupported"} & {*run.failing} else "wrong"
-    job = job_kinds.Examine(targets.settings.reader, plan.threads(threads), mode)
+    job = fact_jobs.Examine(targets.settings.reader, plan.threads(threads), mode)
     for result in Linter(targets, job, plan, run).results():
         where, draft, found, _ = result
         findings, placer = (
@@ -103,7 +103,7 @@ def _failing(own: settings.Settings) -> set[str]:
 def _job(file: str, own: settings.Settings, plan: Plan, threads: int | None) -> int:
     failing = _failing(own)
     plan.check(Targets([Target(file, own)], own, None).inputs)
-    records, job = Records(file, own), job_kinds.Check(own.reader, plan.threads(threads))
+    records, job = Records(file, own), fact_jobs.Check(own.reader, plan.threads(threads))
     counts = run_job(
         job,
         records.reader.records(file),

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from factsum.checking.reports import revision_record
-from factsum.cli import corpus, fact_files, job_kinds, settings, writing
+from factsum.cli import corpus, fact_files, fact_jobs, settings, writing
 from factsum.cli.options import (
     Device,
     Encoding,
@@ -22,7 +22,7 @@ from factsum.cli.options import (
 from factsum.cli.output import pages, terminal
 from factsum.cli.tasks import Records, files_of, read_draft, require_writable
 from factsum.editing.editor import Editor, revise
-from factsum.editing.reviser import Options
+from factsum.editing.options import Options
 from factsum.errors import FactsumWarning, InputError
 from factsum.io.files import check_outputs, display_name, format_suffix
 from factsum.io.progress import report
@@ -77,7 +77,7 @@ def edit(
             message = f"{output}: will hold JSONL; `factsum fix` writes a table back as a table"
             warnings.warn(message, FactsumWarning, stacklevel=1)
         records = Records(file, own, to_change=True)
-        job = job_kinds.Edit(model, options, device, plan.threads(threads), reader)
+        job = fact_jobs.Edit(model, options, device, plan.threads(threads), reader)
         counts = run_job(
             job,
             records.reader.records(file),

@@ -1,23 +1,25 @@
 """The options that name and shape the facts, and the tables that they give."""
 
+from __future__ import annotations
+
 import dataclasses
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from factsum.errors import FactsumWarning, InputError
-from factsum.facts.files import Source, read_sources
-from factsum.facts.merging import merged
 from factsum.facts.shape import Shape
-from factsum.facts.table import Facts, facts_for_one_text
 from factsum.io.files import display_name
-from factsum.jobs.groups import GroupedSource
 from factsum.jobs.output import digest
 from factsum.jobs.records import Reader, is_corpus
-from factsum.jobs.sources import FactSource
+
+if TYPE_CHECKING:  # a summary with no facts needs only the options
+    from factsum.facts.files import Source
+    from factsum.facts.table import Facts
+    from factsum.jobs.sources import FactSource
 
 
 def option(*names: str, text: str, **more: Any) -> Any:
@@ -79,15 +81,21 @@ class FactFiles:
         period: str | None = None,
         decimal: str | None = None,
         encoding: str | None = None,
-    ) -> "FactFiles":
+    ) -> FactFiles:
         shape = Shape.of(columns, subject, period, decimal)
-        return cls(tuple(map(Source.of, facts or ())), shape, encoding)
+        if not facts:
+            return cls((), shape, encoding)
+        from factsum.facts.files import Source
+
+        return cls(tuple(map(Source.of, facts)), shape, encoding)
 
     @property
     def paths(self) -> list[str]:
         return [source.path for source in self.sources]
 
     def table(self, text_file: str | None = None) -> Facts:
+        from factsum.facts.table import Facts
+
         if not self.sources:
             raise InputError("give the table of facts with --facts FILE")
         if text_file == "-" and "-" in self.paths:
@@ -96,11 +104,16 @@ class FactFiles:
         return Facts(table, aliases=dict(self.aliases)) if self.aliases else table
 
     def read(self, sources: Sequence[Source], shape: Shape, *, earlier: bool = False) -> Facts:
+        from factsum.facts.files import read_sources
+        from factsum.facts.merging import merged
+
         if not (self.group_by or self.as_records):
             return read_sources(sources, shape, self.encoding, earlier=earlier)
         return merged([self._of_rows(source, shape) for source in sources])
 
     def _of_rows(self, source: Source, shape: Shape) -> Facts:
+        from factsum.jobs.groups import GroupedSource
+
         if source.part or not is_corpus(source.path):
             raise InputError(f"{source.name}: expected a whole table, with a row for each record")
         reader, field = self.as_records or (Reader("", "", self.encoding), "facts")
@@ -117,6 +130,8 @@ class FactFiles:
 
 
 def facts_for(text: str, table: Facts, match_subjects: bool) -> Facts:
+    from factsum.facts.table import facts_for_one_text
+
     return facts_for_one_text(table.about(text) if match_subjects else table)
 
 
@@ -124,6 +139,9 @@ def fact_source(
     file: str, files: FactFiles, reader: Reader, match_subjects: bool, field: str
 ) -> tuple[FactSource, dict[str, Any]]:
     """Where a corpus's facts come from, and the settings that decide it."""
+    from factsum.facts.table import facts_for_one_text
+    from factsum.jobs.groups import GroupedSource
+
     table = files.table(file) if files.sources else None
     if table is not None and not match_subjects:
         facts_for_one_text(table)

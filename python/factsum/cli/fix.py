@@ -12,7 +12,7 @@ from factsum.checking.reports import revision_record
 from factsum.cli import corpus, fact_files, options, settings, writing
 from factsum.cli.asking import Asker
 from factsum.cli.discovery import absolute
-from factsum.cli.job_kinds import Examine
+from factsum.cli.fact_jobs import Examine
 from factsum.cli.linting import Linter, Result, Target, Targets
 from factsum.cli.output import diagnostics, pages, review, terminal
 from factsum.cli.previous import Previous, PreviousPeriod, Since

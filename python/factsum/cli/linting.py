@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from factsum.checking.drafts import Draft
 from factsum.checking.examining import Examined
 from factsum.cli.discovery import absolute
-from factsum.cli.job_kinds import Examine, examined_in
+from factsum.cli.fact_jobs import Examine, examined_in
 from factsum.cli.problems import Run, Where
 from factsum.cli.settings import Projects, Settings
 from factsum.cli.tasks import Records, Tables, Task, cell_format, files_of, read_draft

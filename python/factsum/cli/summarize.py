@@ -23,12 +23,11 @@ from factsum.cli.options import (
 from factsum.cli.output import pages, terminal
 from factsum.corrected import Corrector
 from factsum.documents.opening import as_document, checked_format, read_document
-from factsum.editing.reviser import Options
+from factsum.editing.options import Options
 from factsum.errors import FactsumWarning, InputError
 from factsum.io.files import PathLike, check_outputs, display_name
 from factsum.jobs.records import Reader, Record
 from factsum.jobs.runner import run_job
-from factsum.jobs.sources import text_of
 from factsum.summarization.limits import Limits
 from factsum.summarization.prose import Prose
 from factsum.summarization.summarizer import Summarizer, located
@@ -102,6 +101,8 @@ def summarize(
         standalone,
     )
     if plan:
+        from factsum.jobs.sources import text_of
+
         corpus.refuse_for_corpus(html=html)
         plan.check([file, *files.paths])
         reader = Reader(

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import importlib
 import os
 import re
 import warnings
@@ -9,10 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from factsum.documents.blocks import Block
 from factsum.documents.document import Document, Splice, spliced
-from factsum.documents.formats import html, latex, mail, markdown, pdf, plain, subtitles
-from factsum.documents.word.package import Package
-from factsum.documents.word.reading import Story
-from factsum.documents.word.writing import revise
+from factsum.documents.formats import plain
 from factsum.errors import FactsumWarning, InputError
 from factsum.io.files import (
     Decoded,
@@ -25,13 +23,20 @@ from factsum.io.files import (
     web_codec,
 )
 
-_READERS: dict[str, Callable[[str], list[Block]]] = {
+
+def _reader(module: str, **options: bool) -> Callable[[str], list[Block]]:
+    """A format's module is imported when a text in that format is first read."""
+    name = f"factsum.documents.formats.{module}"
+    return lambda source: list(importlib.import_module(name).read(source, **options))
+
+
+_READERS = {
     "text": plain.read,
-    "markdown": markdown.read,
-    "html": html.read,
-    "latex": latex.read,
-    "srt": subtitles.read,
-    "vtt": functools.partial(subtitles.read, vtt=True),
+    "markdown": _reader("markdown"),
+    "html": _reader("html"),
+    "latex": _reader("latex"),
+    "srt": _reader("subtitles"),
+    "vtt": _reader("subtitles", vtt=True),
 }
 FORMATS = (*_READERS, "docx", "pdf", "eml")
 SUFFIXES = {
@@ -60,6 +65,10 @@ def read_document(
         declared = _declared_encoding(content) if format == "html" and not encoding else None
         stored = decoded(content, name, encoding or declared, utf8_first=not encoding)
         return _parsed(stored.text, format, name, stored)
+    from factsum.documents.formats import mail, pdf
+    from factsum.documents.word.package import Package
+    from factsum.documents.word.reading import Story
+
     with _naming(name):
         if format == "pdf":
             return Document(name, format, pdf.read(content, name))
@@ -121,6 +130,10 @@ def _reread(source: str, format: str, splices: Sequence[Splice]) -> list[Block]:
 
 
 def _reread_word(content: bytes, splices: Sequence[Splice]) -> list[Block]:
+    from factsum.documents.word.package import Package
+    from factsum.documents.word.reading import Story
+    from factsum.documents.word.writing import revise
+
     package = Package(content)
     revise(package, splices, track=True)
     return Story(package).blocks

@@ -13,7 +13,8 @@ from factsum.checking.rewording import reworded
 from factsum.checking.updates import Updater
 from factsum.editing.decoding import Step
 from factsum.editing.loading import open_decoder
-from factsum.editing.reviser import Options, Reviser
+from factsum.editing.options import Options
+from factsum.editing.reviser import Reviser
 from factsum.errors import DeviceError, InputError, ModelError, require_torch
 from factsum.facts.table import Facts, facts_for_one_text
 from factsum.io.files import PathLike

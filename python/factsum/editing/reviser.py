@@ -7,7 +7,7 @@ steps, so that the windows of many drafts can share one batch.
 import warnings
 from collections import Counter
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from factsum.checking.changes import Changes, apply_edits
 from factsum.checking.claims import Claim
@@ -18,6 +18,7 @@ from factsum.checking.results import Edit, Finding, Revision
 from factsum.checking.updates import Updater
 from factsum.editing.decoding import Step
 from factsum.editing.masking import Masked
+from factsum.editing.options import Options
 from factsum.editing.proposals import Phrasebook, Proposer
 from factsum.editing.updating import find_stale
 from factsum.editing.verification import keeps_promise
@@ -30,13 +31,6 @@ Decoding = Generator[list[Masked], list[list[Step]], None]
 _LONGEST_SENTENCE = 300  # tokens; the network has seen none of even half that length
 _MOST_IN_TURN = 20  # additions for one subject; the text is linked again after each
 _REMOVAL_ROUNDS = 4  # a sentence with several faults may shed them one at a time
-
-
-@dataclass(frozen=True)
-class Options:
-    add: bool
-    remove: bool
-    update: bool
 
 
 class Reviser:

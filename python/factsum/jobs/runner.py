@@ -13,7 +13,6 @@ from factsum._arguments import thread_count
 from factsum.errors import InputError, confined_to
 from factsum.io.files import check_outputs
 from factsum.io.progress import is_terminal, report, track
-from factsum.jobs.executors import outcomes
 from factsum.jobs.output import Output
 from factsum.jobs.records import Record, UntilFault, key_for, would_read
 from factsum.jobs.work import Item, Job
@@ -72,6 +71,8 @@ def run_job(
     results; those whose name starts with "the" are digests. If the output is only a step, `name`
     stands for the job in messages.
     """
+    from factsum.jobs.executors import outcomes  # which imports multiprocessing
+
     output = Output(plan.output, settings | {"factsum": factsum.__version__}, plan.resume)
     done = output.counts["records"]
     if done:

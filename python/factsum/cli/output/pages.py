@@ -4,13 +4,16 @@ import html
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from factsum.checking.results import Edit, Revision
-from factsum.cli.problems import Problem, Run
-from factsum.facts.table import Fact
+from factsum.facts.cells import Fact
 from factsum.io.files import writing
 from factsum.io.progress import printable
-from factsum.summarization.summarizer import Summary
+
+if TYPE_CHECKING:  # a command loads only the half that it uses
+    from factsum.cli.problems import Problem, Run
+    from factsum.summarization.summarizer import Summary
 
 _STYLE = """
 :root { color-scheme: light dark; --line: #8884; --soft: #8881; --old: #e5484d; --new: #30a46c }
@@ -120,7 +123,7 @@ def write_edit_page(
     _write(path, f"Edits to {name}", f"<h2>Text</h2>{_revised(draft, revision)}", aside)
 
 
-def _problem(problem: Problem, level: str) -> str:
+def _problem(problem: "Problem", level: str) -> str:
     place = problem.place or (f"line {problem.line}" if problem.line else "")
     place += "" if problem.id is None else f" ({problem.id})"
     shown = _text(problem.headline)
@@ -135,7 +138,7 @@ def _problem(problem: Problem, level: str) -> str:
     )
 
 
-def write_run_page(path: Path, title: str, summary: str, run: Run) -> None:
+def write_run_page(path: Path, title: str, summary: str, run: "Run") -> None:
     files: dict[str, list[Problem]] = {}
     for problem in run.problems:
         files.setdefault(problem.path, []).append(problem)
@@ -150,7 +153,7 @@ def write_run_page(path: Path, title: str, summary: str, run: Run) -> None:
 
 
 def write_summary_page(
-    path: Path, name: str, source: str, summary: Summary, revision: Revision | None
+    path: Path, name: str, source: str, summary: "Summary", revision: Revision | None
 ) -> None:
     marks = ((s.start, s.end, f"<mark>{_text(s.text)}</mark>") for s in summary.sentences)
     aside = (
