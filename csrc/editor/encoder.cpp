@@ -35,10 +35,19 @@ void Encoder::encode(const Batch& batch, std::span<const std::size_t> drafts, En
   }
 
   inputs_.reshape(out.words.back(), e);
-  for (std::size_t at = 0; const auto d : drafts) {
-    for (const auto id : batch.drafts[d]) std::copy_n(m.embedding[id], e, inputs_[at++]);
+  sources_.clear();
+  std::int32_t distinct = 0;
+  for (const auto d : drafts) {
+    for (const auto id : batch.drafts[d]) {
+      if (input_of_[id] < 0) std::copy_n(m.embedding[id], e, inputs_[input_of_[id] = distinct++]);
+      sources_.push_back(input_of_[id]);
+    }
   }
-  m.buffer(inputs_, out.words, out.buffer, scratch_, job);
+  for (const auto d : drafts) {
+    for (const auto id : batch.drafts[d]) input_of_[id] = -1;
+  }
+  inputs_.reshape(distinct, e);
+  m.buffer(inputs_, out.words, out.buffer, scratch_, job, sources_);
   m.attend_buffer(out.buffer, out.attend_buffer);
   m.decide_buffer(out.buffer, out.decide_buffer);
 

@@ -25,13 +25,14 @@ struct Encoding {
 
 class Encoder {
  public:
-  explicit Encoder(const Model& model) : model_(model) {}
+  explicit Encoder(const Model& model) : model_(model), input_of_(model.embedding.rows(), -1) {}
 
   void encode(const Batch& batch, std::span<const std::size_t> drafts, Encoding& out, Job& job);
 
  private:
   const Model& model_;
   nn::Matrix inputs_;
+  std::vector<std::int32_t> input_of_, sources_;  // rows of inputs_: by word id, and by place
   nn::BiLstm::Scratch scratch_;
 };
 

@@ -50,4 +50,13 @@ Model::Model(const nn::Kernels& kernels, const nn::Weights& weights)
   gate_bias = weights.vector("gate.bias", 1).copy();
 }
 
+void Model::round_to_int8() {
+  buffer.round_to_int8();
+  // The other layers are a fifth of the work, and rounding them would treble the error's variance.
+  for (nn::Linear* layer :
+       {&stream, &attend_stream, &attend_buffer, &attend_memory, &copy_decision, &copy_memory}) {
+    layer->round_to_int8();
+  }
+}
+
 }  // namespace factsum::editor

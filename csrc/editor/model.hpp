@@ -11,6 +11,9 @@ namespace factsum::editor {
 struct Model {
   Model(const nn::Kernels& kernels, const nn::Weights& weights);
 
+  // Makes the large products int8, for the CPU. A near tie may then go the other way.
+  void round_to_int8();
+
   const nn::Kernels& kernels;
   nn::Matrix embedding;
   std::size_t embedding_size, buffer_size, memory_size, stream_size, attention_size;

@@ -25,8 +25,15 @@ BiLstm::BiLstm(const Kernels& kernels, const Weights& weights, const std::string
   }
 }
 
+void BiLstm::round_to_int8() {
+  for (std::size_t d = 0; d < directions_.size(); ++d) {
+    if (d >= 2) directions_[d].input.round_to_int8();
+    directions_[d].recurrent.round_to_int8();
+  }
+}
+
 void BiLstm::operator()(const Matrix& x, std::span<const std::int64_t> offsets, Matrix& y,
-                        Scratch& scratch, Job& job) const {
+                        Scratch& scratch, Job& job, std::span<const std::int32_t> sources) const {
   // Longest first, so that the sequences still running at any step are a prefix.
   scratch.order.resize(offsets.size() - 1);
   std::iota(scratch.order.begin(), scratch.order.end(), 0);
@@ -36,15 +43,16 @@ void BiLstm::operator()(const Matrix& x, std::span<const std::int64_t> offsets, 
   for (std::size_t d = 0; d < directions_.size(); d += 2) {
     if (d > 0) std::swap(y, scratch.between);
     const Matrix& input = d > 0 ? scratch.between : x;
-    y.reshape(x.rows(), outputs());
-    run(directions_[d], false, input, offsets, y, scratch, job);
-    run(directions_[d + 1], true, input, offsets, y, scratch, job);
+    y.reshape(sources.empty() ? input.rows() : sources.size(), outputs());
+    run(directions_[d], false, input, sources, offsets, y, scratch, job);
+    run(directions_[d + 1], true, input, sources, offsets, y, scratch, job);
+    sources = {};
   }
 }
 
 void BiLstm::run(const Direction& direction, bool backward, const Matrix& x,
-                 std::span<const std::int64_t> offsets, Matrix& y, Scratch& scratch,
-                 Job& job) const {
+                 std::span<const std::int32_t> sources, std::span<const std::int64_t> offsets,
+                 Matrix& y, Scratch& scratch, Job& job) const {
   auto& [between, inputs, gates, hidden, cell, order] = scratch;
   std::size_t running = order.size();
   direction.input(x, inputs);
@@ -60,7 +68,7 @@ void BiLstm::run(const Direction& direction, bool backward, const Matrix& x,
     for (std::size_t i = 0; i < running; ++i) {
       const std::size_t row =
           backward ? offsets[order[i] + 1] - 1 - step : offsets[order[i]] + step;
-      kernels_->add(gates[i], inputs[row], 1, 4 * hidden_);
+      kernels_->add(gates[i], inputs[sources.empty() ? row : sources[row]], 1, 4 * hidden_);
       kernels_->lstm_cell(gates[i], cell[i], hidden[i], hidden_);
       std::copy_n(hidden[i], hidden_, y[row] + (backward ? hidden_ : 0));
     }

@@ -30,7 +30,7 @@ using Buffer = std::vector<T, LineAllocator<T>>;
 // cache's sets.
 constexpr std::size_t spread(std::size_t columns) { return ((columns + 15) / 16 | 1) * 16; }
 
-// A row-major matrix. reshape() leaves the contents unspecified.
+// A row-major matrix. reshape() leaves the contents unspecified, unless it only drops rows.
 class Matrix {
  public:
   void reshape(std::size_t rows, std::size_t columns) {

@@ -106,6 +106,17 @@ void matmul(const Packed& w, const float* x, size_t x_stride, size_t rows, float
   }
 }
 
+// The sum of term(i, count) over the vectors of a row, in two chains that overlap.
+template <class Term>
+inline float sum_over(size_t n, Term term) {
+  Floats even{}, odd{};
+  size_t i = 0;
+  for (; i + 2 * kLanes <= n; i += 2 * kLanes)
+    even += term(i, kLanes), odd += term(i + kLanes, kLanes);
+  for (; i < n; i += kLanes) even += term(i, n - i);
+  return sum_across(even + odd)[0];
+}
+
 void tanh_in_place(float* y, size_t n) {
   for (size_t i = 0; i < n; i += kLanes) store(y + i, tanh(load(y + i, n - i)), n - i);
 }
@@ -115,15 +126,14 @@ void relu(float* y, size_t n) {
 }
 
 void add(float* y, const float* x, float scale, size_t n) {
-  for (size_t i = 0; i < n; i += kLanes) {
-    store(y + i, load(y + i, n - i) + scale * load(x + i, n - i), n - i);
-  }
+  size_t i = 0;
+  for (; i + kLanes <= n; i += kLanes) store(y + i, load(y + i) + scale * load(x + i));
+  if (i < n) store(y + i, load(y + i, n - i) + scale * load(x + i, n - i), n - i);
 }
 
 float dot(const float* a, const float* b, size_t n) {
-  Floats total{};
-  for (size_t i = 0; i < n; i += kLanes) total += load(a + i, n - i) * load(b + i, n - i);
-  return sum(total);
+  return sum_over(n,
+                  [=](size_t i, size_t count) { return load(a + i, count) * load(b + i, count); });
 }
 
 size_t softmax(float* y, size_t n) {
@@ -146,11 +156,9 @@ size_t softmax(float* y, size_t n) {
 void additive_scores(const float* query, const float* keys, const float* v, size_t rows, size_t n,
                      float* scores) {
   for (size_t j = 0; j < rows; ++j, keys += n) {
-    Floats total{};
-    for (size_t i = 0; i < n; i += kLanes) {
-      total += load(v + i, n - i) * tanh(load(query + i, n - i) + load(keys + i, n - i));
-    }
-    scores[j] = sum(total);
+    scores[j] = sum_over(n, [=](size_t i, size_t count) {
+      return load(v + i, count) * tanh(load(query + i, count) + load(keys + i, count));
+    });
   }
 }
 
@@ -171,17 +179,6 @@ void gelu_in_place(float* y, size_t n) {
   size_t i = 0;
   for (; i + kLanes <= n; i += kLanes) store(y + i, gelu(load(y + i)));
   if (i < n) store(y + i, gelu(load(y + i, n - i)), n - i);
-}
-
-// The sum of term(i, count) over the vectors of a row, in two chains that overlap.
-template <class Term>
-inline float sum_over(size_t n, Term term) {
-  Floats even{}, odd{};
-  size_t i = 0;
-  for (; i + 2 * kLanes <= n; i += 2 * kLanes)
-    even += term(i, kLanes), odd += term(i + kLanes, kLanes);
-  for (; i < n; i += kLanes) even += term(i, n - i);
-  return sum_across(even + odd)[0];
 }
 
 void add_and_norm(float* y, const float* x, const float* gain, const float* bias, float epsilon,

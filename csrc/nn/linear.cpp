@@ -70,6 +70,23 @@ Linear::Linear(const Kernels& kernels, std::span<const Table> parts, const float
   }
 }
 
+void Linear::round_to_int8() {
+  if (kernels_->int8 == nullptr || inputs_ > Int8Linear::kMostInputs) return;
+  std::vector<std::int8_t> bytes(outputs_ * inputs_);
+  std::vector<float> scales(outputs_);
+  for (std::size_t out = 0; out < outputs_; ++out) {
+    float largest = 1e-30f;
+    for (std::size_t k = 0; k < inputs_; ++k)
+      largest = std::max(largest, std::fabs(weight(out, k)));
+    scales[out] = largest / 127;
+    for (std::size_t k = 0; k < inputs_; ++k)
+      bytes[out * inputs_ + k] = std::lrint(weight(out, k) / scales[out]);
+  }
+  const Table table{nullptr, bytes.data(), scales.data(), outputs_, inputs_};
+  int8_.emplace(*kernels_->int8, std::span(&table, 1), bias_.data(), Outliers::kRounded);
+  floats_ = Buffer<float>(), bias_ = Buffer<float>(), halves_ = Buffer<std::uint16_t>();
+}
+
 void Linear::operator()(const float* x, std::size_t x_stride, std::size_t rows, float* y,
                         std::size_t y_stride, Activation activation) const {
   if (int8_) return (*int8_)(x, x_stride, rows, y, y_stride, activation);

@@ -29,6 +29,10 @@ class Linear {
       : Linear(kernels, {weights.matrix(name + ".weight", outputs, inputs)},
                {weights.vector(name + ".bias", outputs)}) {}
 
+  // Rounds the weights, so that the products are int8 from now on, where the processor has them.
+  // bias() and weight() may then no longer be called.
+  void round_to_int8();
+
   void operator()(const float* x, std::size_t x_stride, std::size_t rows, float* y,
                   std::size_t y_stride, Activation activation = Activation::kNone) const;
 

@@ -51,7 +51,7 @@ def oracle(
 
 @final
 class EditorModel:
-    def __init__(self, tensors: dict[str, NDArray[Any]], /) -> None: ...
+    def __init__(self, tensors: dict[str, NDArray[Any]], /, *, int8: bool = False) -> None: ...
     def decode(
         self,
         drafts: Iterable[Iterable[int]],

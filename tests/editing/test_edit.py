@@ -256,9 +256,14 @@ def test_batches_backends_and_instruction_sets_agree(isa, examples):
     drafts = [(examples / "draft.txt").read_text(), "", BASED] * 3
     tables = [factsum.read_facts(examples / "facts.csv")] * len(drafts)
     expected = [factsum.edit(draft, tables[0]).text for draft in drafts]
-    for backend in ("native", "torch"):
+    for backend in ("native", "int8", "torch"):
         revisions = factsum.Editor.load(backend=backend, threads=2).edit_batch(drafts, tables)
         assert [revision.text for revision in revisions] == expected
+
+
+def test_the_int8_backend_is_for_the_cpu():
+    with pytest.raises(factsum.FactsumError, match="'cuda:0' is not available for backend 'int8'"):
+        factsum.Editor.load(backend="int8", device="cuda:0")
 
 
 NAMES = ["Zed", "Acme Works", "Leeds", "Omar Reyes", "U.S.", "12", "3400", "1988"]

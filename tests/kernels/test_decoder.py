@@ -64,6 +64,16 @@ def test_threads_and_batch_mates_change_no_bit(isa):
     assert decoder([]) == []
 
 
+def test_int8_stays_near_float_in_any_batch(int8_isa):
+    tensors, batch = random_weights(SIZES[1]), random_batch(200, longest=4)
+    expected, decoder = NativeDecoder(tensors, 1)(batch, 2), NativeDecoder(tensors, 3, int8=True)
+    found = decoder(batch, 2)
+    assert found != expected
+    same = [[s[:3] for s in a] == [s[:3] for s in b] for a, b in zip(found, expected, strict=True)]
+    assert np.mean(same) > 0.9
+    assert [decoder([item], 2)[0] for item in batch] == found
+
+
 @pytest.mark.parametrize("favourite", [Action.GEN, Action.DROP])
 def test_every_draft_is_read_to_its_end(favourite):
     tensors = random_weights(SIZES[0])

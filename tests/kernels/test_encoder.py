@@ -102,6 +102,12 @@ def test_int8_products_stay_near_float_ones(int8_isa, shape):
     assert 1e-3 < int8_error(*random_model(*shape)) < 0.06
 
 
+def test_the_largest_weights_do_not_saturate_a_sum(int8_isa):
+    config, tensors = random_model(*BERT)
+    signs = {n: np.sign(t) / 9 for n, t in tensors.items() if n.endswith("dense.weight")}
+    assert int8_error(config, tensors | signs) < 0.06
+
+
 def test_a_layer_norm_s_outliers_cost_no_precision(int8_isa):
     config, tensors = random_model(*ROBERTA)
     tensors = {name: tensor.copy() for name, tensor in tensors.items()}

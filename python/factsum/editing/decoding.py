@@ -39,8 +39,14 @@ class Decoder(abc.ABC):
 
 
 class NativeDecoder(Decoder):
-    def __init__(self, tensors: Tensors, threads: int, device: str = "cpu") -> None:
-        self._model: _core.EditorModel = kernels(device).EditorModel(tensors)
+    """With `int8`, which is for the CPU, a near tie may go another way than in float32."""
+
+    def __init__(
+        self, tensors: Tensors, threads: int, device: str = "cpu", *, int8: bool = False
+    ) -> None:
+        self._model: _core.EditorModel = (
+            _core.EditorModel(tensors, int8=True) if int8 else kernels(device).EditorModel(tensors)
+        )
         self._threads = threads
 
     def arrays(

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from factsum._arguments import gpu_number, thread_count
+from factsum._arguments import gpu_number, require_cpu, thread_count
 from factsum.checking.checker import tables_for
 from factsum.checking.drafts import Draft, Mended, Text, as_drafts
 from factsum.checking.reader.loading import open_reader
@@ -53,13 +53,16 @@ class Editor(Reloadable):
         """Open a bundled name, a model folder or a Hugging Face id.
 
         `backend="torch"` decodes with the PyTorch reference, on PyTorch's own threads.
+        `backend="int8"` decodes about twice as fast on a CPU, but may settle a near tie otherwise.
         `device` is where decoding runs; linking always runs on the CPU. `reader` finds the
         stale values, as it does for `factsum.fix`.
         """
-        if backend not in ("native", "torch"):
-            raise InputError(f"backend must be 'native' or 'torch', not {backend!r}")
+        if backend not in ("native", "int8", "torch"):
+            raise InputError(f"backend must be 'native', 'int8' or 'torch', not {backend!r}")
         if backend == "torch":
             require_torch("backend 'torch'")
+        if backend == "int8":
+            require_cpu("backend 'int8'", device)
         gpu_number(device)
         threads = thread_count(threads)
         stored = load_model(model, "editor")

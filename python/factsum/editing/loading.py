@@ -24,12 +24,14 @@ def open_decoder(
     }
     phrasebook = Phrasebook(Vocabulary(stored.vocabulary), known)
     # The native decoder checks every shape, so it is made for either back end.
-    native = NativeDecoder(stored.tensors, threads, device if backend == "native" else "cpu")
+    native = NativeDecoder(
+        stored.tensors, threads, device if backend == "native" else "cpu", int8=backend == "int8"
+    )
     if (size := len(stored.tensors["embedding.weight"])) != len(stored.vocabulary):
         raise ModelError(
             f"the vocabulary has {len(stored.vocabulary)} entries, but the weights have {size}"
         )
-    if backend == "native":
+    if backend != "torch":
         return phrasebook, native
     from factsum.training.devices import torch_device
     from factsum.training.editor.greedy import TorchDecoder
