@@ -1,3 +1,4 @@
+import functools
 import time
 
 import numpy as np
@@ -55,26 +56,58 @@ def in_batches(decoder, drafts, size):
     return lambda: np.concatenate([decoder.arrays(drafts[at : at + size])[0] for at in firsts])
 
 
-def against_pytorch(tensors, threads, drafts, size):
-    torch.set_num_threads(threads)
-    return {
-        "factsum": in_batches(NativeDecoder(tensors, threads), drafts, size),
-        "PyTorch": in_batches(TorchDecoder(Network.from_tensors(tensors)), drafts, size),
-    }
+def same_actions(ours, theirs):
+    """The share of drafts whose steps have the same actions, words and rows."""
+    drafts = (np.split(steps[:, :3], offsets[1:-1]) for steps, offsets in (ours, theirs))
+    return np.mean([np.array_equal(a, b) for a, b in zip(*drafts, strict=True)])
 
 
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("size", ["bundled size", "300/300/600"])
-def test_batch_128(race, models, size, threads):
-    contenders = against_pytorch(models[size], threads, encoded_drafts()[:640], 128)
+def test_batch_128(race, note, models, size, threads):
+    """Each decoder is given the whole list. PyTorch's sorts it by length, into batches of 128."""
+    torch.set_num_threads(threads)
+    tensors, drafts = models[size], encoded_drafts()[: 2560 if size == "bundled size" else 640]
+    decoders = {
+        "factsum": NativeDecoder(tensors, threads),
+        "factsum int8": NativeDecoder(tensors, threads, int8=True),
+        "PyTorch": TorchDecoder(Network.from_tensors(tensors), 128),
+    }
+    seconds = {name: [] for name in decoders}
+
+    def decode(name):
+        start = time.perf_counter()
+        result = decoders[name].arrays(drafts)
+        seconds[name].append(time.perf_counter() - start)
+        return result
+
     work = f"Decoding, {size}, batch 128, {threads} thread(s)"
-    ours, theirs = race(work, contenders, len, "step", 4)
-    assert np.array_equal(ours[:300, :3], theirs[:300, :3])
+    contenders = {name: functools.partial(decode, name) for name in decoders}
+    ours, rounded, theirs = race(work, contenders, lambda result: len(result[0]), "step", 3)
+    floats, int8, peer = map(min, seconds.values())
+    note(f"{work}: {peer / floats:.1f}x PyTorch, and {peer / int8:.1f}x in int8")
+    assert same_actions(ours, theirs) >= 0.999
+    assert same_actions(rounded, theirs) >= 0.99  # a small sample; the next test has the bar
+
+
+def test_int8_chooses_the_same_actions(note, models):
+    tensors, drafts = models["bundled size"], encoded_drafts()
+    share = same_actions(
+        *(NativeDecoder(tensors, 2, int8=on).arrays(drafts) for on in (True, False))
+    )
+    note(f"Decoding, int8: the same steps as float32 on {share:.2%} of {len(drafts):,} drafts")
+    assert share >= 0.995
 
 
 def test_one_draft(race, models):
-    contenders = against_pytorch(models["bundled size"], 1, encoded_drafts()[:100], 1)
-    race("Decoding, one draft", contenders, len, "step", 4)
+    torch.set_num_threads(1)
+    tensors, drafts = models["bundled size"], encoded_drafts()[:100]
+    contenders = {
+        "factsum": in_batches(NativeDecoder(tensors, 1), drafts, 1),
+        "PyTorch": in_batches(TorchDecoder(Network.from_tensors(tensors)), drafts, 1),
+    }
+    ours, theirs = race("Decoding, one draft", contenders, len, "step", 4)
+    assert np.array_equal(ours[:, :3], theirs[:, :3])
 
 
 def test_threads(race, models):
@@ -107,7 +140,7 @@ def best_seconds(function, rounds=7):
 
 
 def multiply_adds(tensors, item, decoded):
-    """Of the matrix products that a draft needs, each done once."""
+    """Of the matrix products that a draft needs, each done once. Drafts share a few of them."""
     size = {name.removesuffix(".weight"): tensor.size for name, tensor in tensors.items()}
     t, s = len(tensors["memory.weight"]), len(tensors["start.weight"])
     buffer = sum(count for name, count in size.items() if name.startswith("buffer.weight"))

@@ -1,0 +1,204 @@
+"""The native int8 encoder against other runtimes, on one thread. It downloads three models."""
+
+import functools
+import time
+from itertools import islice
+
+import ctranslate2
+import numpy as np
+import onnxruntime
+import pytest
+import sentencex
+import torch
+import transformers
+from huggingface_hub import hf_hub_download
+
+from corpora import data_path
+from factsum import _core
+from factsum.io.jsonl import read_records
+from factsum.models.encoder import Encoder
+from factsum.models.hub import fetch, load_pretrained
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+ONNX = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
+ROBERTA = "deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf"
+
+
+def records(name, count):
+    return [record for _, record in islice(read_records(data_path(name)), count)]
+
+
+@pytest.fixture(scope="module")
+def minilm():
+    return load_pretrained(*MINILM)
+
+
+@pytest.fixture(scope="module")
+def sentences(minilm):
+    """The ids of 256 sentences of news, in their articles' order."""
+    texts = [record["text"] for record in records("summarization/cnndm_cased.test.jsonl.xz", 20)]
+    parts = [t if isinstance(t, list) else sentencex.segment("en", t) for t in texts]
+    return [minilm.tokenizer.encode(part).ids for own in parts for part in own][:256]
+
+
+@pytest.fixture(scope="module")
+def exact(minilm, sentences):
+    return vectors(native(Encoder(minilm.config, minilm.tensors, 2), sentences))
+
+
+@pytest.fixture(scope="module")
+def onnx():
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    path = hf_hub_download(ONNX[0], "onnx/model_quantized.onnx", revision=ONNX[1])
+    session = onnxruntime.InferenceSession(path, options)
+
+    def run(ids, mask):
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        return session.run(None, inputs)[0]
+
+    return run
+
+
+def native(encoder, rows):
+    return encoder.states(rows, [[0] * len(row) for row in rows])
+
+
+def padded(run, size, rows):
+    """A peer's states. It is given the rows sorted by length, so that it pads little."""
+    order, states = sorted(range(len(rows)), key=lambda at: len(rows[at])), [None] * len(rows)
+    for first in range(0, len(rows), size):
+        batch = order[first : first + size]
+        ids, mask = np.zeros((2, len(batch), len(rows[batch[-1]])), np.int64)
+        for place, at in enumerate(batch):
+            ids[place, : len(rows[at])], mask[place, : len(rows[at])] = rows[at], 1
+        for at, own in zip(batch, run(ids, mask), strict=True):
+            states[at] = own[: len(rows[at])]
+    return states
+
+
+def vectors(states):
+    return np.array([own.mean(axis=0) for own in states])
+
+
+def cosines(a, b):
+    return (a * b).sum(axis=1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
+
+
+@pytest.fixture
+def contest(race, note):
+    """Race factsum against each peer at each batch size, and note the ratio to each one's best.
+
+    Returns the results, factsum's first, and factsum's best seconds.
+    """
+
+    def contest(work, ours, peers, sizes, units, unit, rounds):
+        best = {}
+
+        def timed(name, function, *arguments):
+            start = time.perf_counter()
+            result = function(*arguments)
+            best[name] = min(best.get(name, np.inf), time.perf_counter() - start)
+            return result
+
+        contenders = {"factsum": functools.partial(timed, "factsum", ours)} | {
+            f"{name}, batch {size}": functools.partial(timed, name, peer, size)
+            for name, peer in peers.items()
+            for size in sizes
+        }
+        results = race(work, contenders, units, unit, rounds)
+        for name in peers:
+            note(f"{work}: {best[name] / best['factsum']:.2f}x {name} at its best batch size")
+        return results, best["factsum"]
+
+    return contest
+
+
+def share_of_peak(config, rows, seconds):
+    """The peak is the rate of the product's inner step alone, with its operands in registers."""
+    if not _core.spin_int8(1):
+        return "no int8 products here"
+    peak = 0
+    for _ in range(30):
+        start = time.perf_counter()
+        peak = max(peak, _core.spin_int8(1_000_000) / (time.perf_counter() - start))
+    width, inner = config["hidden_size"], config["intermediate_size"]
+    each = config["num_hidden_layers"] * width * (4 * width + 2 * inner)
+    rate = each * sum(map(len, rows)) / seconds
+    return (
+        f"{rate / 1e9:.0f} G int8 multiply-adds a second, {rate / peak:.0%} of the peak of "
+        f"{peak / 1e9:.0f} on {_core.chosen_isa()}"
+    )
+
+
+def test_sentences_against_onnxruntime(contest, note, minilm, sentences, exact, onnx):
+    work, encoder = "MiniLM-L6 on sentences", minilm.encoder(1)
+    peers = {"onnxruntime int8": lambda size: padded(onnx, size, sentences)}
+    results, seconds = contest(
+        work,
+        lambda: native(encoder, sentences),
+        peers,
+        (1, 2, 4, 8, 16),
+        len(sentences),
+        "sentence",
+        5,
+    )
+    ours, *theirs = (cosines(vectors(states), exact) for states in results)
+    note(f"{work}: {share_of_peak(minilm.config, sentences, seconds)}")
+    note(
+        f"{work}: cosine with float32 {ours.mean():.4f}, least {ours.min():.4f}; "
+        f"onnxruntime's {np.mean(theirs):.4f}, least {np.min(theirs):.4f}"
+    )
+    assert ours.min() > 0.98
+    assert np.mean(theirs) > 0.98
+
+
+def test_sentences_against_ctranslate2_and_pytorch(contest, minilm, sentences, exact, tmp_path):
+    torch.set_num_threads(1)
+    model = transformers.AutoModel.from_pretrained(fetch(*MINILM)).eval()
+    converter = ctranslate2.converters.TransformersConverter(MINILM[0], revision=MINILM[1])
+    folder = converter.convert(str(tmp_path / "converted"), quantization="int8")
+    translated = ctranslate2.Encoder(folder, compute_type="int8", intra_threads=1)
+
+    def by_ctranslate2(ids, mask):
+        rows = [row[:length].tolist() for row, length in zip(ids, mask.sum(axis=1), strict=True)]
+        return np.array(translated.forward_batch(rows).last_hidden_state)
+
+    @torch.inference_mode()
+    def by_pytorch(ids, mask):
+        return model(torch.from_numpy(ids), torch.from_numpy(mask)).last_hidden_state.numpy()
+
+    peers = {
+        "CTranslate2 int8": lambda size: padded(by_ctranslate2, size, sentences),
+        "PyTorch float32": lambda size: padded(by_pytorch, size, sentences),
+    }
+    ours = functools.partial(native, minilm.encoder(1), sentences)
+    work = "MiniLM-L6 on sentences, other peers"
+    results, _ = contest(work, ours, peers, (4, 16, 32), len(sentences), "sentence", 2)
+    for states in results:
+        assert cosines(vectors(states), exact).min() > 0.98
+
+
+def test_question_answering(race, note):
+    """RoBERTa's layer norms make outliers, which are hard on int8."""
+    model, cases = load_pretrained(*ROBERTA), records("evidence/qed_nq.dev.jsonl.xz", 60)
+    rows = [model.tokenizer.encode(case["question"], case["text"]).ids[:384] for case in cases]
+    encoders = {"int8": model.encoder(1), "float32": Encoder(model.config, model.tensors, 1)}
+    contenders = {name: functools.partial(native, own, rows) for name, own in encoders.items()}
+    ours, expected = race("tinyroberta on passages", contenders, len(rows), "passage", 2)
+
+    def logits(states):
+        return states @ model.tensors["qa_outputs.weight"].T
+
+    gaps = np.concatenate([logits(a) - logits(b) for a, b in zip(ours, expected, strict=True)])
+    same = [
+        (logits(a).argmax(0) == logits(b).argmax(0)).all()
+        for a, b in zip(ours, expected, strict=True)
+    ]
+    alike = cosines(np.concatenate(ours), np.concatenate(expected))
+    note(
+        f"tinyroberta: a token's cosine with float32 {alike.mean():.4f}; logits off by "
+        f"{gaps.std():.2f}; the same answer to {sum(same)} of {len(same)} questions"
+    )
+    assert alike.mean() > 0.995
+    assert np.mean(same) >= 0.95
