@@ -1,11 +1,13 @@
 """What happens without a GPU. tests/cuda has the tests that need one."""
 
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 import factsum
 from factsum import _gpu
+from factsum.errors import DeviceError
 
 ON_CUDA = {
     "align": lambda device: factsum.align([], [], device=device),
@@ -51,3 +53,18 @@ def test_a_build_without_cuda(run, examples, monkeypatch):
     )
     assert code == 2 and "built without CUDA; install it again with nvcc" in err
     assert "not built" in run("info").out
+
+
+def test_info_lists_the_gpus_that_open_beside_one_that_does_not(run, monkeypatch):
+    def open_gpu(number, /):
+        if number == 0:
+            raise DeviceError("K80 (sm_37) is older than sm_75")
+        return SimpleNamespace(name="T4 (sm_75)", memory=2**34)
+
+    module = SimpleNamespace(build=lambda: "CUDA 13.0", count=lambda: 2, Gpu=open_gpu)
+    monkeypatch.setitem(sys.modules, "factsum._cuda", module)
+    monkeypatch.setattr(_gpu, "_open", _gpu._open.__wrapped__)
+    assert (
+        "cuda:0 cannot be used: K80 (sm_37) is older than sm_75; cuda:1 is T4 (sm_75), 16 GiB"
+        in run("info").out
+    )

@@ -1,4 +1,6 @@
+#include <cudaTypedefs.h>
 #include <cuda_runtime.h>
+#include <dlfcn.h>
 
 #include <cstdio>
 
@@ -28,23 +30,45 @@ void report(cudaError_t status, const char* doing) noexcept {
   std::fprintf(stderr, "factsum: CUDA failed while %s: %s\n", doing, cudaGetErrorString(status));
 }
 
-// Other libraries in the process rely on the thread's current GPU, so it is put back.
-class Selected {
- public:
-  explicit Selected(int number) : number_(number), before_(number) {
-    status = cudaGetDevice(&before_);
-    if (status == cudaSuccess && before_ != number) status = cudaSetDevice(number);
-  }
-  ~Selected() {
-    if (before_ != number_) report(cudaSetDevice(before_), "selecting a GPU");
-  }
+// The driver's own calls for the thread's context. Neither opens one.
+struct Contexts {
+  void* driver = dlopen("libcuda.so.1", RTLD_NOW);
+  PFN_cuCtxGetCurrent_v4000 get = find<PFN_cuCtxGetCurrent_v4000>("cuCtxGetCurrent");
+  PFN_cuCtxSetCurrent_v4000 set = find<PFN_cuCtxSetCurrent_v4000>("cuCtxSetCurrent");
 
-  cudaError_t status;
-
- private:
-  int number_, before_;
+  template <class Function>
+  Function find(const char* name) const {
+    return driver ? reinterpret_cast<Function>(dlsym(driver, name)) : nullptr;
+  }
 };
 
+// Other libraries in the process rely on the thread's current context, so it is put back, also
+// where there was none. cudaSetDevice() cannot do that: it would open a context on GPU 0.
+class Selected {
+ public:
+  explicit Selected(int number) {
+    if (!contexts().get || !contexts().set) return;
+    // This fails only before the driver starts, or after a fork(), which the next call reports.
+    saved_ = contexts().get(&before_) == CUDA_SUCCESS;
+    status = cudaSetDevice(number);
+  }
+  ~Selected() {
+    if (saved_) contexts().set(before_);
+  }
+
+  cudaError_t status = cudaErrorInsufficientDriver;
+
+ private:
+  static const Contexts& contexts() {
+    static const Contexts found;
+    return found;
+  }
+
+  CUcontext before_ = nullptr;
+  bool saved_ = false;
+};
+
+// Every call that may need a context goes through this, or the runtime would open one on GPU 0.
 template <class Call>
 cudaError_t on(int number, Call call) {
   const Selected selected(number);
@@ -107,13 +131,18 @@ Gpu::Gpu(int number, std::size_t most_bytes) : state_(new State{number}), most_b
   cudaMemPoolProps pool{};
   pool.allocType = cudaMemAllocationTypePinned;
   pool.location = {cudaMemLocationTypeDevice, number};
-  check(on(number, [&] { return cudaMemPoolCreate(&state_->pool, &pool); }), "making a pool");
-  std::uint64_t kept = kLaunchBytes + kLaunchBytes / 4;
-  check(cudaMemPoolSetAttribute(state_->pool, cudaMemPoolAttrReleaseThreshold, &kept),
-        "making a pool");
+  const auto make_pool = [&] {
+    std::uint64_t kept = kLaunchBytes + kLaunchBytes / 4;
+    const cudaError_t status = cudaMemPoolCreate(&state_->pool, &pool);
+    if (status != cudaSuccess) return status;
+    return cudaMemPoolSetAttribute(state_->pool, cudaMemPoolAttrReleaseThreshold, &kept);
+  };
+  check(on(number, make_pool), "making a pool");
 }
 
-Gpu::~Gpu() { report(cudaMemPoolDestroy(state_->pool), "closing its pool"); }
+Gpu::~Gpu() {
+  report(on(state_->number, [&] { return cudaMemPoolDestroy(state_->pool); }), "closing its pool");
+}
 
 void* Gpu::try_allocate(std::size_t bytes) {
   void* memory = nullptr;

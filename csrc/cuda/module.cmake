@@ -33,6 +33,7 @@ install(TARGETS _cuda DESTINATION factsum)
 
 if(NOT FACTSUM_CUDA STREQUAL "EMULATED")
   set_target_properties(_cuda PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Static)
+  target_link_libraries(_cuda PRIVATE ${CMAKE_DL_LIBS})
   # Fast math touches float32 alone; scores are float64, and stay exact.
   set(nvcc_options --expt-relaxed-constexpr --use_fast_math --threads=0)
   if(FACTSUM_WERROR)

@@ -25,11 +25,18 @@ def describe() -> dict[str, str]:
     try:
         module = _module()
         facts["cuda"] = module.build()
-        gpus = map(_open, range(module.count()))
-        found = "; ".join(f"{gpu.name}, {gpu.memory / 2**30:.0f} GiB" for gpu in gpus) or "none"
+        found = "; ".join(map(_describe_gpu, range(module.count()))) or "none"
     except DeviceError as error:
         found = f"none: {error}"
     return facts | {"gpus": found}
+
+
+def _describe_gpu(number: int) -> str:
+    try:
+        gpu = _open(number)
+    except DeviceError as error:
+        return f"cuda:{number} cannot be used: {error}"
+    return f"cuda:{number} is {gpu.name}, {gpu.memory / 2**30:.0f} GiB"
 
 
 def _module() -> Any:
