@@ -27,8 +27,11 @@ PYBIND11_MODULE(_cuda, module) {
       .def("align",
            [](Gpu& gpu, const py::list& drafts, const py::list& revisions, int) {
              constexpr std::size_t kTokensAtOnce = 1 << 22;
-             return bindings::align(drafts, revisions, 1, kTokensAtOnce,
-                                    std::bind_front(cuda::align_batch, std::ref(gpu)));
+             Ragged<std::uint8_t> actions;
+             bindings::align_range(drafts, revisions, 0, bindings::count_pairs(drafts, revisions),
+                                   1, kTokensAtOnce,
+                                   std::bind_front(cuda::align_batch, std::ref(gpu)), actions);
+             return bindings::to_arrays(std::move(actions));
            })
       .def("candidates",
            [](Gpu& gpu, const py::list& requests, int threads) {

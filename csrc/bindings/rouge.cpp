@@ -17,8 +17,13 @@ py::tuple rouge(py::handle predictions, py::handle references, const std::vector
   auto [scores, doubts] = run_job(threads, [&](Job& job) {
     return score_pairs(predicted, expected, types, rules_of(stem, any_script), job);
   });
+  py::list one_line, wide;
+  for (std::size_t place = 0; place < doubts.size(); ++place) {
+    if (doubts[place] & kOneLine) one_line.append(place);
+    if (doubts[place] & kWide) wide.append(place);
+  }
   return py::make_tuple(to_array<double>(std::move(scores), {types.size(), predicted.size(), 3}),
-                        py::bytes(reinterpret_cast<const char*>(doubts.data()), doubts.size()));
+                        one_line, wide);
 }
 
 py::tuple oracle(py::handle sentences, py::handle reference, std::size_t most, bool exact,
@@ -27,8 +32,8 @@ py::tuple oracle(py::handle sentences, py::handle reference, std::size_t most, b
   const auto source = texts.views(sentences);
   const auto summary = texts.view(reference);
   const auto best = run_job(1, [&](Job& job) {
-    Coverage::Reader reader;
-    const Coverage coverage(source, summary, reader, job);
+    Coverage::Reader reader(job);
+    const Coverage coverage(source, summary, reader);
     return exact ? exact_oracle(coverage, most, budget, job) : greedy_oracle(coverage, most, job);
   });
   return py::make_tuple(best.members, best.score, best.optimal);
@@ -40,6 +45,10 @@ void bind_rouge(py::module_& module) {
   module.def("rouge", &rouge);
   module.def("candidates", [](const py::list& requests, int threads) {
     return candidates(requests, threads, enumerate_batch);
+  });
+  module.def("all_strings", [](const py::list& items) {
+    return std::ranges::all_of(items_of(items),
+                               [](PyObject* item) { return PyUnicode_Check(item); });
   });
   module.def("oracle", &oracle);
   module.def("stem", [](std::string word) {

@@ -147,10 +147,10 @@ Candidates unrank_best(const Document& document) {
 std::vector<Candidates> enumerate_batch(Gpu& gpu, std::span<const Enumeration> requests, Job& job) {
   std::vector<Document> documents(requests.size());
   parallel_for(job, requests.size(), kDocumentsPerGrain, [&] {
-    return [&, reader = Coverage::Reader()](std::size_t d) mutable {
+    return [&, reader = Coverage::Reader(job)](std::size_t d) mutable {
       const auto& [sentences, reference, sizes, top] = requests[d];
       Document& document = documents[d];
-      document.covers = {Coverage(sentences, reference, reader, job), sizes};
+      document.covers = {Coverage(sentences, reference, reader), sizes};
       document.top = std::min<std::size_t>(top, document.covers.sets());
       document.width = document.covers.at(document.covers.words().data()).width;
     };

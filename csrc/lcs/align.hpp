@@ -6,13 +6,25 @@
 #pragma once
 
 #include "lcs/action.hpp"
-#include "runtime/job.hpp"
+#include "lcs/lcs.hpp"
 #include "runtime/ragged.hpp"
 
 namespace factsum {
 
-// Row i of each input is pair i. Ids are small and not negative: they index a table.
-// A row is appended to `actions` for each.
+// Ids are small and not negative: they index a table.
+class Aligner {
+ public:
+  explicit Aligner(Job& job) : lcs_(job) {}
+
+  // `out` has room for an action a token, and is all Keep. Returns the end of the actions.
+  std::uint8_t* operator()(Lcs::Symbols draft, Lcs::Symbols revision, std::uint8_t* out);
+
+ private:
+  Lcs lcs_;
+  std::vector<std::int32_t> reversed_;
+};
+
+// Row i of each input is pair i. A row is appended to `actions` for each.
 void align_batch(const Ragged<std::int32_t>& drafts, const Ragged<std::int32_t>& revisions,
                  Ragged<std::uint8_t>& actions, Job& job);
 

@@ -18,27 +18,33 @@ FACTSUM_PORTABLE Bits advance(Bits v, Bits match, bool& carry) {
   return sum | (v - hit);
 }
 
-// Calls `visit(i, j)` for each aligned pair, from the last to the first. `stops` has `words` for
-// each of the text's `columns`, and `equal(i, j)` compares pattern[i] with text[j].
+// Calls `visit(i, j, run)` for each run of aligned pairs from pattern[i] and text[j] on, from the
+// last to the first. `stops(j, word)` is a word of column j's, and `equal(i, j)` compares symbols.
 //
 // Ties: going backwards, equal symbols are always aligned; otherwise the pattern's symbol is passed
 // over unless that shortens the subsequence. rouge-score breaks ties the same way.
-template <class Equal, class Visit>
-FACTSUM_PORTABLE void walk_back(const Bits* stops, std::size_t words, std::size_t rows,
-                                std::size_t columns, Equal equal, Visit visit) {
-  for (std::size_t j = columns; j-- > 0 && rows > 0;) {
-    if (!equal(rows - 1, j)) {  // runs of matches need no look at the table
-      const Bits* column = stops + j * words;
+template <class Stops, class Equal, class Visit>
+FACTSUM_PORTABLE void walk_back(Stops stops, std::size_t rows, std::size_t columns, Equal equal,
+                                Visit visit) {
+  for (std::size_t j = columns; j > 0 && rows > 0;) {
+    if (!equal(rows - 1, j - 1)) {
       std::size_t word = (rows - 1) / 64;
-      Bits found = column[word] & (~Bits{0} >> (63 - (rows - 1) % 64));
+      Bits found = stops(j - 1, word) & (~Bits{0} >> (63 - (rows - 1) % 64));
       while (found == 0) {
         if (word == 0) return;
-        found = column[--word];
+        found = stops(j - 1, --word);
       }
       rows = word * 64 + bit_width(found);
-      if (!equal(rows - 1, j)) continue;
+      if (!equal(rows - 1, j - 1)) {
+        --j;
+        continue;
+      }
     }
-    visit(--rows, j);
+    std::size_t run = 1;  // which needs no look at the table
+    for (const std::size_t most = rows < j ? rows : j; run < most; ++run) {
+      if (!equal(rows - 1 - run, j - 1 - run)) break;
+    }
+    visit(rows -= run, j -= run, run);
   }
 }
 

@@ -25,8 +25,8 @@ struct Difference {
   std::size_t prefix = 0, n, m, suffix = 0;
 };
 
-// Writes the pair's actions to `out`, and returns their end. Unless n or m is 0, `trace(keep)` must
-// call `keep(i, j)` for each aligned draft[i] and revision[j] below them, from first to last.
+// Writes the pair's actions to `out`, which is all Keep, and returns their end. Unless n or m is 0,
+// `trace(keep)` must call `keep(i, j, run)` for each aligned run below them, from first to last.
 template <class Trace>
 FACTSUM_PORTABLE std::uint8_t* write_script(const Difference& pair, std::uint8_t* out,
                                             Trace trace) {
@@ -40,12 +40,12 @@ FACTSUM_PORTABLE std::uint8_t* write_script(const Difference& pair, std::uint8_t
     repeat(kGen, j - written);
     repeat(kDrop, i - read);
   };
-  const auto keep = [&](std::size_t i, std::size_t j) {
+  const auto keep = [&](std::size_t i, std::size_t j, std::size_t run) {
     if (i + j > read + written) close_gap(i, j);
-    *out++ = kKeep;
-    read = i + 1, written = j + 1;
+    out += run;
+    read = i + run, written = j + run;
   };
-  repeat(kKeep, pair.prefix);
+  out += pair.prefix;
   if (pair.n > 0 && pair.m > 0) trace(keep);
 
   // One side is now down to the suffix, whose tokens take their earliest matches in the other.
@@ -54,14 +54,13 @@ FACTSUM_PORTABLE std::uint8_t* write_script(const Difference& pair, std::uint8_t
   std::size_t i = generating ? pair.n : read, j = written;
   while (draft_end - i != revision_end - j) {
     if (i < draft_end && j < revision_end && pair.draft[i] == pair.revision[j]) {
-      keep(i++, j++);
+      keep(i++, j++, 1);
     } else {
       ++(generating ? j : i);
     }
   }
   close_gap(i, j);
-  repeat(kKeep, draft_end - i);
-  return out;
+  return out + (draft_end - i);
 }
 
 }  // namespace factsum

@@ -4,11 +4,13 @@
 #include <memory>
 #include <numeric>
 
+#include "rouge/short_covers.hpp"
+
 namespace factsum {
 namespace {
 
 constexpr double kSetsPerThread = 50000;
-constexpr double kSetsPerDocument = 1000;   // take about as long as reading it
+constexpr double kSetsPerDocument = 500;    // take about as long as reading it
 constexpr std::int32_t kMostToCopy = 4096;  // sentences
 constexpr std::size_t kCheckpointMask = (1 << 16) - 1;
 
@@ -20,6 +22,17 @@ std::vector<std::uint32_t> descending_order(const std::vector<double>& scores) {
   const auto higher = [&](std::uint32_t a, std::uint32_t b) {
     return scores[a] != scores[b] ? scores[a] > scores[b] : a < b;
   };
+  if (scores.size() <= 32) {  // counting each one's betters takes no branch
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      std::size_t place = 0;
+      for (std::size_t other = 0; other < scores.size(); ++other) {
+        // Scores are not negative, so their bits are in their order.
+        place += std::bit_cast<Bits>(scores[other]) + (other < i) > std::bit_cast<Bits>(scores[i]);
+      }
+      order[place] = i;
+    }
+    return order;
+  }
   if (scores.size() < 256) {
     std::sort(order.begin(), order.end(), higher);
     return order;
@@ -52,17 +65,21 @@ void keep_best(Candidates& found, std::size_t top) {
   const auto order = descending_order(found.scores);
   const std::size_t count = std::min(top, order.size()), width = found.width;
   Candidates best{width, std::vector<std::int32_t>(count * width), std::vector<double>(count)};
-  for (std::size_t i = 0; i < count; ++i) {
-    best.scores[i] = found.scores[order[i]];
-    for (std::size_t k = 0; k < width; ++k)
-      best.members[i * width + k] = found.members[order[i] * width + k];
-  }
+  const auto gather = [&](auto width) {
+    for (std::size_t i = 0; i < count; ++i) {
+      best.scores[i] = found.scores[order[i]];
+      std::memcpy(&best.members[i * width], &found.members[order[i] * width],
+                  width * sizeof(std::int32_t));
+    }
+  };
+  width == 3 ? gather(std::integral_constant<std::size_t, 3>()) : gather(width);
   found = std::move(best);
 }
 
 // Restricts a walk to the sets whose first member lies in [first, last).
+template <class Covers>
 struct Slice {
-  CoverStack covers;
+  Covers covers;
   std::int32_t first, last;
 
   bool extend(std::size_t depth, std::int32_t item) {
@@ -70,29 +87,37 @@ struct Slice {
   }
 };
 
-// Appends the slice's sets to `found`, leaving out those that cannot be among the best `top`.
-void collect(Slice& slice, std::int32_t count, std::span<const std::int32_t> sizes, std::size_t top,
-             Candidates& found, Job& job) {
+// Puts the slice's sets into `found`, leaving out those that cannot be among the best `top`.
+template <class Covers>
+void collect(Slice<Covers>& slice, std::int32_t count, std::span<const std::int32_t> sizes,
+             std::size_t top, Candidates& found, Job& job) {
+  const std::size_t width = found.width;
   double floor = -1;
-  std::size_t visited = 0;
+  std::size_t visited = 0, held = 0;
+  const auto resize = [&](std::size_t size) {
+    found.scores.resize(size), found.members.resize(size * width, -1);
+  };
   walk_subsets(count, sizes, slice, [&](Subset members) {
     if ((++visited & kCheckpointMask) == 0) job.checkpoint();
     const double score = slice.covers.score(members.size());
     if (score <= floor) return;
-    found.scores.push_back(score);
-    for (std::size_t k = 0; k < found.width; ++k)
-      found.members.push_back(k < members.size() ? members[k] : -1);
-    if (found.scores.size() >= 2 * top + 1024) {
+    if (held == found.scores.size())
+      resize(std::min(held + 1024, std::max(held + 1, found.scores.capacity())));
+    found.scores[held] = score;
+    std::int32_t* const row = &found.members[held * width];
+    for (std::size_t k = 0; k < members.size(); ++k) row[k] = members[k];
+    if (++held >= 2 * top + 1024) {
+      resize(held);
       keep_best(found, top);
-      floor = found.scores.back();
+      held = top, floor = found.scores.back();
     }
   });
+  resize(held);
 }
 
-}  // namespace
-
-Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::int32_t> sizes,
-                                std::size_t top, Job& job, bool alone) {
+template <class Covers>
+Candidates enumerate_with(const Coverage& coverage, std::span<const std::int32_t> sizes,
+                          std::size_t top, Job& job, bool alone) {
   const std::int32_t count = coverage.size();
   Candidates found;
   for (const auto size : sizes) found.width = size <= count ? size : found.width;
@@ -103,7 +128,7 @@ Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::i
   found.scores.reserve(expected);
   found.members.reserve(expected * found.width);
   if (!alone || job.threads() == 1 || sets < 2 * kSetsPerThread) {
-    Slice all{{coverage, found.width}, 0, count};
+    Slice<Covers> all{{coverage, found.width}, 0, count};
     collect(all, count, sizes, top, found, job);
   } else {
     std::vector<Candidates> parts(count, Candidates{found.width, {}, {}});
@@ -111,7 +136,7 @@ Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::i
       // A thread reads its own copy. The original's small tables share cache lines with what the
       // calling thread writes for every set.
       auto own = count <= kMostToCopy ? std::make_shared<Coverage>(coverage) : nullptr;
-      return [&, own, slice = Slice{{own ? *own : coverage, found.width}, 0, 0}](
+      return [&, own, slice = Slice<Covers>{{own ? *own : coverage, found.width}, 0, 0}](
                  std::int32_t first) mutable {
         slice.first = first, slice.last = first + 1;
         collect(slice, count, sizes, top, parts[first], job);
@@ -127,29 +152,40 @@ Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::i
   return found;
 }
 
+}  // namespace
+
+Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::int32_t> sizes,
+                                std::size_t top, Job& job, bool alone) {
+  const auto enumerate =
+      ShortCovers::fits(coverage) ? enumerate_with<ShortCovers> : enumerate_with<CoverStack>;
+  return enumerate(coverage, sizes, top, job, alone);
+}
+
 std::vector<Candidates> enumerate_batch(std::span<const Enumeration> requests, Job& job) {
   std::vector<Candidates> all(requests.size());
-  const auto enumerate = [&](std::size_t d, Coverage::Reader& reader, bool alone) {
+  const auto enumerate = [&](std::size_t d, Coverage::Reader& reader, Coverage& coverage,
+                             bool alone) {
     const auto& [sentences, reference, sizes, top] = requests[d];
-    all[d] = enumerate_candidates({sentences, reference, reader, job}, sizes, top, job, alone);
+    coverage.assign(sentences, reference, reader);
+    all[d] = enumerate_candidates(coverage, sizes, top, job, alone);
   };
   // Threads take whole documents, except those so large that the others would wait for them.
-  const auto work = [&](std::size_t d) {
-    return count_sets(requests[d].sentences.size(), requests[d].sizes) + kSetsPerDocument;
-  };
-  double total = 0;
-  for (std::size_t d = 0; d < requests.size(); ++d) total += work(d);
+  std::vector<double> work;
+  for (const auto& request : requests)
+    work.push_back(count_sets(request.sentences.size(), request.sizes) + kSetsPerDocument);
+  const double total = std::reduce(work.begin(), work.end());
   const double large = std::max(total / (4 * job.threads()), 2 * kSetsPerThread);
   const std::size_t grain = 1 + kSetsPerThread * requests.size() / (4 * total + 1);
   parallel_for(job, requests.size(), grain, [&] {
-    return [&, reader = Coverage::Reader()](std::size_t d) mutable {
-      if (work(d) < large) enumerate(d, reader, false);
+    return [&, reader = Coverage::Reader(job), coverage = Coverage()](std::size_t d) mutable {
+      if (work[d] < large) enumerate(d, reader, coverage, false);
     };
   });
   for (std::size_t d = 0; d < requests.size(); ++d) {
-    if (work(d) < large) continue;
-    Coverage::Reader reader;
-    enumerate(d, reader, true);
+    if (work[d] < large) continue;
+    Coverage::Reader reader(job);
+    Coverage coverage;
+    enumerate(d, reader, coverage, true);
   }
   return all;
 }

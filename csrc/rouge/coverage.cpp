@@ -10,82 +10,82 @@ constexpr std::size_t kMaxCoverBytes = std::size_t{1} << 31;
 
 }  // namespace
 
-Coverage::Coverage(std::span<const std::string_view> sentences, std::string_view reference_text,
-                   Reader& reader, Job& job) {
-  auto& [tokenizer, reference, text, lines, owners, bigrams, lcs] = reader;
+void Coverage::assign(std::span<const std::string_view> sentences, std::string_view reference_text,
+                      Reader& reader) {
+  auto& [reference, text, lines, owners, bigrams, lcs] = reader;
   lines.clear(), owners.clear(), bigrams.clear();
-  text.values.reserve(256);
-  tokenizer.tokenize(reference_text, text);
-  reference.assign(text);
+  if (!sentences.empty()) prefetch_start(sentences[0].data());
+  reference.assign(reference_text);
   const Tokens tokens = reference.tokens();
   reference_length_ = tokens.size();
   words_ = words_for(tokens.size());
 
-  limits_.reserve(tokens.size() / 2);
-  const std::vector<Place> unigram_places = place_grams(tokens, reference.alphabet());
+  limits_.clear();
+  place_grams(tokens, reference.alphabet(), unigram_places_);
   repeated_unigrams_ = limits_.size();
-  single_tokens_.resize(words_);
-  repeat_tokens_.resize(repeated_unigrams_ * words_);
+  single_tokens_.assign(words_, 0);
+  repeat_tokens_.assign(repeated_unigrams_ * words_, 0);
   bigrams.reserve(tokens.size());
   bigram_ids_.reset(tokens.size());
   for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const Place place = unigram_places[tokens[i]];
+    const Place place = unigram_places_[tokens[i]];
     set_bit(place.repeated ? &repeat_tokens_[place.index * words_] : single_tokens_.data(), i);
     if (i > 0) bigrams.push_back(bigram_ids_.add(tokens[i - 1], tokens[i]));
   }
-  bigram_places_ = place_grams(bigrams, bigram_ids_.size() + 1);
+  place_grams(bigrams, bigram_ids_.size() + 1, bigram_places_);
 
-  sentences_ = make_covers(sentences.size());
+  blank(sentences_, sentences.size());
   first_.resize(sentences.size());
   lines.values.reserve(32 * sentences.size());
   lines.offsets.reserve(sentences.size() + 1);
   owners.reserve(sentences.size());
   for (std::size_t s = 0; s < sentences.size(); ++s) {
-    tokenizer.tokenize(sentences[s], text);
-    reference.translate(text);
-    Token previous = 0;
-    for (const Token token : text.values) {
-      if (token != 0) record(sentences_, s, unigram_places[token], 0);
-      const auto id = previous != 0 && token != 0 ? bigram_ids_.find(previous, token) : 0;
-      if (id != 0) record(sentences_, s, bigram_places_[id], 1);
-      previous = token;
+    if (s + 1 < sentences.size()) prefetch_start(sentences[s + 1].data());
+    reference.translate(sentences[s], text);
+    for (std::size_t first = 0; first < text.values.size(); first += 64) {
+      // Visiting only the tokens that the reference has spares a wrong guess at every other one.
+      Bits known = 0;
+      for (std::size_t i = std::min(first + 64, text.values.size()); i-- > first;)
+        known = 2 * known + (text.values[i] != 0);
+      const Token* const at = text.values.data() + first;
+      for (Bits bits = known; bits != 0; bits &= bits - 1)
+        record(sentences_, s, unigram_places_[at[std::countr_zero(bits)]], 0);
+      for (Bits bits = known & (2 * known + (first > 0 && at[-1] != 0)); bits != 0;
+           bits &= bits - 1) {
+        const Token* const second = at + std::countr_zero(bits);
+        if (const auto id = bigram_ids_.find(second[-1], *second))
+          record(sentences_, s, bigram_places_[id], 1);
+      }
     }
     sentences_.length[s] = text.values.size();
-    sentences_.last[s] = previous;
+    sentences_.last[s] = text.values.empty() ? 0 : text.values.back();
     first_[s] = text.values.empty() ? 0 : text.values.front();
     for (std::size_t line = 0; line < text.size(); ++line) lines.push_row(text[line]);
     owners.resize(lines.size(), s);
   }
 
-  for (std::size_t r = 0; r < reference.lines().size(); ++r) {
-    if (r % 16 == 15) job.checkpoint();
-    lcs.set_pattern(reference.lines()[r], reference.alphabet());
-    for (std::size_t line = 0; line < lines.size(); ++line) {
-      Bits* marks = &sentences_.bits[(3 * owners[line] + 2) * words_];
-      lcs.mark(lines[line], marks, reference.lines().offsets[r]);
-    }
-  }
+  lcs.mark(reference.lines(), reference.alphabet(), lines, [&](std::size_t line) {
+    return &sentences_.bits[(3 * reader.owners[line] + 2) * words_];
+  });
 }
 
-Coverage::Covers Coverage::make_covers(std::size_t count) const {
+void Coverage::blank(Covers& covers, std::size_t count) const {
   if (count * (24 * words_ + 4 * limits_.size()) > kMaxCoverBytes) {
     throw std::length_error(std::to_string(count) + " sentences against a reference of " +
                             std::to_string(reference_length_) + " tokens need over 2 GiB");
   }
-  return {std::vector<Bits>(count * 3 * words_), std::vector<std::int32_t>(count * limits_.size()),
-          std::vector<std::int64_t>(count), std::vector<Token>(count)};
+  covers.bits.assign(count * 3 * words_, 0), covers.counts.assign(count * limits_.size(), 0);
+  covers.length.assign(count, 0), covers.last.assign(count, 0);
 }
 
-std::vector<Coverage::Place> Coverage::place_grams(Tokens grams, std::size_t alphabet) {
-  std::vector<std::int32_t> counts(alphabet);
-  for (const Token gram : grams) ++counts[gram];
-  std::vector<Place> places(alphabet);
+void Coverage::place_grams(Tokens grams, std::size_t alphabet, std::vector<Place>& places) {
+  places.assign(alphabet, {});
+  for (const Token gram : grams) ++places[gram].index;
   for (std::size_t gram = 1; gram < alphabet; ++gram) {
-    const bool repeated = counts[gram] > 1;
-    places[gram] = {static_cast<std::int32_t>(repeated ? limits_.size() : gram - 1), repeated};
-    if (repeated) limits_.push_back(counts[gram]);
+    const std::int32_t count = places[gram].index;
+    places[gram] = {static_cast<std::int32_t>(count > 1 ? limits_.size() : gram - 1), count > 1};
+    if (count > 1) limits_.push_back(count);
   }
-  return places;
 }
 
 void Coverage::record(Covers& covers, std::size_t row, Place place, std::size_t section) const {

@@ -10,7 +10,7 @@
 #include <span>
 #include <string_view>
 
-#include "lcs/lcs.hpp"
+#include "lcs/union.hpp"
 #include "rouge/reference.hpp"
 #include "rouge/score.hpp"
 #include "rouge/subsets.hpp"
@@ -25,18 +25,26 @@ class PackedCovers;
 
 class Coverage {
  public:
-  // The stems and buffers that one thread keeps from document to document.
+  // The buffers that one thread keeps from document to document.
   struct Reader {
-    Tokenizer tokenizer{{}};
+    explicit Reader(Job& job) : lcs(job) {}
+
     Reference reference;
     Lines text, lines;
     std::vector<std::size_t> owners;  // the sentence of each line
     std::vector<Token> bigrams;
-    Lcs lcs;
+    LcsUnion lcs;
   };
 
-  Coverage(std::span<const std::string_view> sentences, std::string_view reference, Reader& reader,
-           Job& job);
+  Coverage() = default;
+  Coverage(std::span<const std::string_view> sentences, std::string_view reference,
+           Reader& reader) {
+    assign(sentences, reference, reader);
+  }
+
+  // As the constructor, in the memory that it has already.
+  void assign(std::span<const std::string_view> sentences, std::string_view reference,
+              Reader& reader);
 
   std::int32_t size() const { return static_cast<std::int32_t>(sentences_.length.size()); }
   std::int64_t length(std::int32_t sentence) const { return sentences_.length[sentence]; }
@@ -49,6 +57,7 @@ class Coverage {
 
  private:
   friend class CoverStack;
+  friend class ShortCovers;
   friend class cuda::PackedCovers;
 
   // Where an n-gram is recorded: bit `index`, or, if it is repeated, count `index`.
@@ -65,14 +74,14 @@ class Coverage {
     std::vector<Token> last;  // 0 if the reference lacks it, or there is none
   };
 
-  Covers make_covers(std::size_t count) const;
-  std::vector<Place> place_grams(Tokens grams, std::size_t alphabet);
+  void blank(Covers& covers, std::size_t count) const;
+  void place_grams(Tokens grams, std::size_t alphabet, std::vector<Place>& places);
   void record(Covers& covers, std::size_t row, Place place, std::size_t section) const;
 
-  std::int64_t reference_length_;
-  std::size_t words_, repeated_unigrams_;
+  std::int64_t reference_length_ = 0;
+  std::size_t words_ = 0, repeated_unigrams_ = 0;
   PairTable bigram_ids_;
-  std::vector<Place> bigram_places_;
+  std::vector<Place> unigram_places_, bigram_places_;
   std::vector<std::int32_t> limits_;  // the reference's own counts
   std::vector<Bits> single_tokens_;   // positions of the unigrams that occur once
   std::vector<Bits> repeat_tokens_;   // for each repeated unigram, its positions
@@ -83,8 +92,9 @@ class Coverage {
 // The covers of a set's prefixes. It is a scorer for walk_subsets().
 class CoverStack {
  public:
-  CoverStack(const Coverage& coverage, std::size_t deepest)
-      : of_(coverage), stack_(coverage.make_covers(deepest + 1)) {}
+  CoverStack(const Coverage& coverage, std::size_t deepest) : of_(coverage) {
+    coverage.blank(stack_, deepest + 1);
+  }
 
   // Members must be in document order.
   bool extend(std::size_t depth, std::int32_t sentence) {

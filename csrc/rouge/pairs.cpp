@@ -2,24 +2,27 @@
 
 #include <stdexcept>
 
-#include "lcs/lcs.hpp"
-#include "rouge/reference.hpp"
+#include "lcs/union.hpp"
 #include "text/pair_table.hpp"
 
 namespace factsum {
 namespace {
 
-constexpr std::size_t kBytesPerGrain = 50000;
+constexpr std::size_t kBytesPerGrain = 100000;
 
 class PairScorer {
  public:
-  PairScorer(TokenRules rules, Job& job) : tokenizer_(rules), job_(job) {}
+  PairScorer(TokenRules rules, Job& job) : reference_(rules), lcs_(job), union_(job) {}
 
   void load(CodePoints prediction, CodePoints reference, std::uint8_t* doubts) {
-    doubts[1] = read(reference);
-    reference_.assign(prediction_);
-    doubts[0] = read(prediction);
-    reference_.translate(prediction_);
+    std::string_view text = reference.utf8(encoded_);
+    reference_.assign(text);
+    lcs_.spend(text.size());
+    doubts[1] = doubts_about(reference, text, reference_.lines());
+    reference_.translate(text = prediction.utf8(encoded_), prediction_);
+    lcs_.spend(text.size());
+    short_hits_[0] = -1;
+    doubts[0] = doubts_about(prediction, text, prediction_);
   }
 
   Score score(int type) {
@@ -27,16 +30,16 @@ class PairScorer {
   }
 
  private:
-  // Tokenises into prediction_, and returns the text's doubts.
-  std::uint8_t read(CodePoints points) {
-    const std::string_view text = points.utf8(encoded_);
-    tokenizer_.tokenize(text, prediction_);
-    return (prediction_.size() < 2) * kOneLine | (4 * text.size() > 5 * points.size) * kWide;
+  static std::uint8_t doubts_about(CodePoints points, std::string_view text, const Lines& lines) {
+    return (lines.size() < 2) * kOneLine | (4 * text.size() > 5 * points.size) * kWide;
   }
 
   Score ngrams(std::size_t n) {
     Tokens predicted = prediction_.values, expected = reference_.tokens();
     if (predicted.size() < n || expected.size() < n) return {};
+    const std::size_t total = predicted.size() - n + 1;
+    if (n <= 2 && expected.size() <= 128)
+      return score_of(short_hits(n), total, expected.size() - n + 1);
     std::size_t alphabet = reference_.alphabet();
     if (n > 1) {
       predicted_grams_.assign(predicted.begin(), predicted.end());
@@ -48,11 +51,41 @@ class PairScorer {
     for (const Token gram : expected) ++counts_[gram];
     std::int64_t hits = 0;
     for (const Token gram : predicted) hits += counts_[gram]-- > 0;
-    return score_of(hits, predicted.size(), expected.size());
+    return score_of(hits, total, expected.size());
+  }
+
+  // Of unigrams or bigrams, where the reference's places fit in two words.
+  std::int64_t short_hits(std::size_t n) {
+    if (short_hits_[0] < 0) {
+      short_hits_ =
+          reference_.tokens().size() <= 64 ? take_places<Bits>() : take_places<unsigned __int128>();
+    }
+    return short_hits_[n - 1];
+  }
+
+  // Each predicted n-gram takes the first place that is left of those at which the reference has
+  // it.
+  template <class Places>
+  std::array<std::int64_t, 2> take_places() const {
+    Places places[8 * sizeof(Places) + 1];
+    std::fill_n(places, reference_.alphabet(), 0);
+    for (Places at = 1; const Token token : reference_.tokens()) places[token] |= at, at <<= 1;
+    Places taken[2] = {}, before = 0;
+    for (const Token token : prediction_.values) {
+      const Places unigram = places[token] & ~taken[0],
+                   bigram = places[token] & before << 1 & ~taken[1];
+      taken[0] |= unigram & -unigram, taken[1] |= bigram & -bigram;
+      before = places[token];
+    }
+    const auto count = [](unsigned __int128 bits) {
+      return count_bits(bits) + count_bits(bits >> 64);
+    };
+    return {count(taken[0]), count(taken[1])};
   }
 
   // An n-gram's id is that of the pair (its first n - 1 tokens, its last token).
   void lengthen_grams(std::size_t last) {
+    lcs_.spend(predicted_grams_.size() + expected_grams_.size());
     predicted_grams_.pop_back();
     expected_grams_.pop_back();
     grams_.reset(expected_grams_.size());
@@ -65,21 +98,15 @@ class PairScorer {
   }
 
   Score whole_lcs() {
-    lcs_.set_pattern(reference_.tokens(), reference_.alphabet());
-    return score_tokens(lcs_.length(prediction_.values));
+    return score_tokens(
+        lcs_.length(reference_.tokens(), prediction_.values, reference_.alphabet()));
   }
 
   // A reference token is hit if some predicted line aligns it and the prediction has it to spare.
   Score union_lcs() {
     const Lines& lines = reference_.lines();
     aligned_.assign(words_for(lines.values.size()), 0);
-    for (std::size_t r = 0; r < lines.size(); ++r) {
-      if (r % 64 == 63) job_.checkpoint();
-      lcs_.set_pattern(lines[r], reference_.alphabet());
-      for (std::size_t p = 0; p < prediction_.size(); ++p) {
-        lcs_.mark(prediction_[p], aligned_.data(), lines.offsets[r]);
-      }
-    }
+    union_.mark(lines, reference_.alphabet(), prediction_, [&](auto) { return aligned_.data(); });
     counts_.assign(reference_.alphabet(), 0);
     for (const Token token : prediction_.values) ++counts_[token];
     std::int64_t hits = 0;
@@ -95,12 +122,12 @@ class PairScorer {
     return score_of(hits, prediction_.values.size(), reference_.tokens().size());
   }
 
-  Tokenizer tokenizer_;
-  Job& job_;
   Reference reference_;
   std::string encoded_;
   Lines prediction_;
   Lcs lcs_;
+  LcsUnion union_;
+  std::array<std::int64_t, 2> short_hits_;  // -1 until they are asked for
   PairTable grams_;
   std::vector<Token> predicted_grams_, expected_grams_;
   std::vector<std::int32_t> counts_;
@@ -122,6 +149,8 @@ PairScores score_pairs(std::span<const CodePoints> predictions,
   std::vector<std::uint8_t> doubts(2 * count);
   parallel_for(job, count, 1 + kBytesPerGrain * count / bytes, [&] {
     return [&, scorer = PairScorer(rules, job)](std::size_t i) mutable {
+      if (i + 1 < count)
+        prefetch_start(references[i + 1].data, 512), prefetch_start(predictions[i + 1].data, 512);
       scorer.load(predictions[i], references[i], &doubts[2 * i]);
       for (std::size_t t = 0; t < types.size(); ++t) scores[t * count + i] = scorer.score(types[t]);
     };

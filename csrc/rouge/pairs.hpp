@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "rouge/reference.hpp"
 #include "rouge/score.hpp"
 #include "runtime/job.hpp"
 #include "text/code_points.hpp"
-#include "text/tokenizer.hpp"
 
 namespace factsum {
 

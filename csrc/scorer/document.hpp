@@ -7,9 +7,11 @@
 #include <span>
 
 #include "nn/buffer.hpp"
+#include "runtime/ragged.hpp"
 #include "scorer/pieces.hpp"
 #include "text/pair_table.hpp"
-#include "text/tokenizer.hpp"
+#include "text/scanner.hpp"
+#include "text/stems.hpp"
 
 namespace factsum::scorer {
 
@@ -58,7 +60,7 @@ class Reader {
 
   const Pieces& pieces_;
   Scanner scanner_{Alphabet::kAny};
-  Tokenizer stemmer_{{.stem = true, .alphabet = Alphabet::kAny}};
+  Stems stemmer_;
   WordTable words_;  // word to its row in the next two tables
   Ragged<std::int32_t> word_pieces_;
   std::vector<Token> word_stems_;

@@ -1,5 +1,6 @@
 #include "text/code_points.hpp"
 
+#include <algorithm>
 #include <span>
 
 namespace factsum {
@@ -7,14 +8,28 @@ namespace {
 
 template <class Unit>
 char* encode(const void* data, std::size_t size, char* out) {
-  for (const std::uint32_t code : std::span(static_cast<const Unit*>(data), size)) {
-    if (code < 0x80) [[likely]] {
-      *out++ = code;
-      continue;
+  for (std::span units(static_cast<const Unit*>(data), size); !units.empty();) {
+    const auto block = units.first(std::min<std::size_t>(units.size(), 16));
+    units = units.subspan(block.size());
+    if (block.size() == 16) {
+      Unit all = 0;
+      char narrow[16];
+#pragma GCC unroll 1  // so that it is vectorised
+      for (int i = 0; i < 16; ++i) all |= block[i], narrow[i] = block[i];
+      if (all < 0x80) {
+        out = std::copy_n(narrow, 16, out);
+        continue;
+      }
     }
-    const int more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    *out++ = (0xff80 >> more) | (code >> 6 * more);
-    for (int left = more; left-- > 0;) *out++ = 0x80 | ((code >> 6 * left) & 0x3f);
+    for (const std::uint32_t code : block) {
+      if (code < 0x80) {
+        *out++ = code;
+        continue;
+      }
+      const int more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+      *out++ = (0xff80 >> more) | (code >> 6 * more);
+      for (int left = more; left-- > 0;) *out++ = 0x80 | ((code >> 6 * left) & 0x3f);
+    }
   }
   return out;
 }

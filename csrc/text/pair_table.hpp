@@ -1,8 +1,10 @@
 // Numbers pairs of integers densely, which turns bigrams (and longer n-grams) into ids.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 namespace factsum {
@@ -12,7 +14,8 @@ class PairTable {
   // Empties the table and makes room for `capacity` pairs.
   void reset(std::size_t capacity) {
     const int bits = std::bit_width(capacity * 4 + 1);
-    slots_.assign(std::size_t{1} << bits, Slot{});
+    slots_.resize(std::size_t{1} << bits);
+    std::memset(static_cast<void*>(slots_.data()), 0, slots_.size() * sizeof(Slot));
     shift_ = 64 - bits;
     size_ = 0;
   }
@@ -21,7 +24,9 @@ class PairTable {
   std::int32_t add(std::int32_t first, std::int32_t second) {
     const std::uint64_t key = pack(first, second);
     Slot& slot = slots_[locate(key)];
-    if (slot.id == 0) slot = {key, ++size_};
+    const bool added = slot.id == 0;
+    size_ += added;
+    slot = {key, slot.id + added * size_};
     return slot.id;
   }
 
@@ -34,17 +39,19 @@ class PairTable {
 
  private:
   struct Slot {
-    std::uint64_t key = 0;
+    std::uint64_t key = 0;  // of no pair, because none is negative
     std::int32_t id = 0;
   };
 
   static std::uint64_t pack(std::uint32_t first, std::uint32_t second) {
-    return std::uint64_t{first} << 32 | second;
+    return ~(std::uint64_t{first} << 32 | second);
   }
 
   std::size_t locate(std::uint64_t key) const {
     std::size_t at = (key * 0x9e3779b97f4a7c15ull) >> shift_;
-    while (slots_[at].id != 0 && slots_[at].key != key) at = (at + 1) & (slots_.size() - 1);
+    // One test for "free or the same", because which of the two it is cannot be predicted.
+    while (std::min(slots_[at].key, slots_[at].key ^ key) != 0) [[unlikely]]
+      at = (at + 1) & (slots_.size() - 1);
     return at;
   }
 

@@ -14,6 +14,21 @@ struct Rule {
   string_view suffix, replacement;
 };
 
+// A word that is being stemmed. It never grows past its first length.
+struct Word {
+  char* letters;
+  std::size_t length;
+
+  operator string_view() const { return {letters, length}; }
+  std::size_t size() const { return length; }
+  char operator[](std::size_t at) const { return letters[at]; }
+  char& back() { return letters[length - 1]; }
+  void operator+=(char letter) { letters[length++] = letter; }
+  void operator+=(string_view more) {
+    for (const char letter : more) *this += letter;
+  }
+};
+
 constexpr Rule kIrregular[] = {
     {"skies", "sky"},      {"sky", "sky"},         {"dying", "die"},        {"lying", "lie"},
     {"tying", "tie"},      {"news", "news"},       {"innings", "inning"},   {"inning", "inning"},
@@ -87,7 +102,7 @@ string_view without(string_view word, std::size_t letters) {
   return word.substr(0, word.size() - letters);
 }
 
-void chop(std::string& word, std::size_t letters) { word.erase(word.size() - letters); }
+void chop(Word& word, std::size_t letters) { word.length -= letters; }
 
 // Letters by their low five bits. Digits alias some letters, which only costs a wasted look.
 constexpr std::size_t last_two(string_view word) {
@@ -102,6 +117,24 @@ constexpr auto kByEnding = [] {
   return table;
 }();
 
+// For each last letter but one, a bit for each last letter of a word that some rule may change.
+constexpr auto kChangeable = [] {
+  std::array<std::uint32_t, 32> table{};
+  const auto add = [&](string_view suffix) {
+    table[last_two(suffix) / 32] |= 1u << last_two(suffix) % 32;
+  };
+  for (const Rule& rule : kStep2) add(rule.suffix);
+  for (const Rule& rule : kStep3) add(rule.suffix);
+  for (const Rule& rule : kStep4) add(rule.suffix);
+  for (const string_view suffix : {"ed", "ing", "alli", "logi", "ion", "ll"}) add(suffix);
+  for (auto& letters : table) letters |= 1u << ('e' & 31) | 1u << ('s' & 31) | 1u << ('y' & 31);
+  return table;
+}();
+
+bool changeable(string_view word) {
+  return word.size() >= 2 && (kChangeable[last_two(word) / 32] >> last_two(word) % 32 & 1);
+}
+
 // The first rule whose suffix ends the word.
 template <const auto& kRules>
 const Rule* find_rule(string_view word) {
@@ -114,20 +147,20 @@ const Rule* find_rule(string_view word) {
 }
 
 template <const auto& kRules>
-void apply(std::string& word, int least_measure) {
+void apply(Word& word, int least_measure) {
   const Rule* rule = find_rule<kRules>(word);
   if (rule == nullptr || measure(without(word, rule->suffix.size())) < least_measure) return;
   chop(word, rule->suffix.size());
   word += rule->replacement;
 }
 
-void strip_plural(std::string& word) {
+void strip_plural(Word& word) {
   if (ends(word, "ies")) return chop(word, word.size() == 4 ? 1 : 2);
   if (ends(word, "sses")) return chop(word, 2);
   if (ends(word, "s") && !ends(word, "ss")) chop(word, 1);
 }
 
-void strip_participle(std::string& word) {
+void strip_participle(Word& word) {
   if (ends(word, "ied")) return chop(word, word.size() == 4 ? 1 : 2);
   if (ends(word, "eed")) return chop(word, measure(without(word, 3)) > 0 ? 1 : 0);
   const std::size_t suffix = ends(word, "ed") ? 2 : ends(word, "ing") ? 3 : 0;
@@ -143,7 +176,7 @@ void strip_participle(std::string& word) {
   }
 }
 
-void strip_derivations(std::string& word) {
+void strip_derivations(Word& word) {
   if (ends(word, "alli") && measure(without(word, 4)) > 0) chop(word, 2);
   if (ends(word, "logi")) {
     if (measure(without(word, 3)) > 0) chop(word, 1);
@@ -158,7 +191,7 @@ void strip_derivations(std::string& word) {
   }
 }
 
-void tidy_ending(std::string& word) {
+void tidy_ending(Word& word) {
   if (ends(word, "e")) {
     const string_view stem = without(word, 1);
     const int m = measure(stem);
@@ -169,19 +202,46 @@ void tidy_ending(std::string& word) {
 
 }  // namespace
 
-void porter_stem(std::string& word) {
-  if (word.size() <= 2) return;
-  if (const Rule* rule = find_rule<kIrregular>(word); rule && rule->suffix.size() == word.size()) {
-    word = rule->replacement;
-    return;
+// Every way for a rule to reach one of the first three letters.
+constinit const std::array<std::array<std::uint32_t, 256>, 4> kShortRoots = [] {
+  constexpr string_view kAny = "abcdefghijklmnopqrstuvwxyz0123456789", kVowel = "aeiouy",
+                        kOther = "bcdfghjklmnpqrstvwxyz0123456789";
+  std::array<std::array<std::uint32_t, 256>, 4> table{};
+  int patterns = 0;
+  const auto allow = [&](std::array<string_view, 4> places) {
+    for (std::size_t place = 0; place < 4; ++place) {
+      for (const unsigned char letter : places[place]) table[place][letter] |= 1u << patterns;
+    }
+    ++patterns;
+  };
+  allow({"s", "ks", "ei", "es"});     // skies, sses
+  allow({kVowel, "ei", "dn", "gs"});  // -eds and -ing after one letter
+  allow({kVowel, kAny, "e", "d"}), allow({kAny, kVowel, "e", "d"});
+  allow({kVowel, kAny, "i", "n"}), allow({kAny, kVowel, "i", "n"});
+  allow({kAny, kOther, "y", "eisy"});  // a y that becomes i
+  allow({kVowel, kOther, "a", "t"}), allow({kVowel, kOther, "f", "u"});
+  allow({kVowel, kOther, "n", "e"});  // -ative, -ful and -ness after two letters
+  for (const char& letter : string_view("bcdfghjkmnpqrtvwx"))  // a double one that is halved
+    allow({kVowel, {&letter, 1}, {&letter, 1}, "ei"});
+  allow({kVowel, kAny.substr(26), kAny.substr(26), "ei"});
+  return table;
+}();
+
+std::size_t porter_stem(char* letters, std::size_t length) {
+  Word word{letters, length};
+  if (length <= 2 || !changeable(word)) return length;
+  if (const Rule* rule = find_rule<kIrregular>(word); rule && rule->suffix.size() == length) {
+    return rule->replacement.copy(letters, length);
   }
   strip_plural(word);
   strip_participle(word);
+  if (!changeable(word)) return word.size();
   if (word.size() > 2 && word.back() == 'y' && consonant_at(word, word.size() - 2)) {
     word.back() = 'i';
   }
   strip_derivations(word);
   tidy_ending(word);
+  return word.size();
 }
 
 }  // namespace factsum

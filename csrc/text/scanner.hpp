@@ -1,8 +1,9 @@
-// Finds the words of UTF-8 text, 64 bytes at a time.
+// Finds the words and lines of UTF-8 text, 64 bytes at a time.
 #pragma once
 
-#include <bit>
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,38 +16,39 @@ enum class Alphabet {
 
 class Scanner {
  public:
+  // A place in lowered(). It is followed by at least 64 readable bytes.
+  struct Word {
+    std::size_t start, end;
+  };
+
   explicit Scanner(Alphabet alphabet) : alphabet_(alphabet) {}
 
-  // Calls `visit(word, offset)` for each word, lower-cased and padded as WordTable needs.
+  // The words, which like all else here stay valid until the next text.
+  std::span<const Word> split(std::string_view text);
+
+  // Calls `visit(word, offset)` for each word. With kAny, the offset is into `text`.
   template <class Visit>
   void scan(std::string_view text, Visit visit) {
-    const std::size_t blocks = classify(text);
-    std::uint64_t carry = 0;
-    std::size_t start = 0;
-    for (std::size_t block = 0; block < blocks; ++block) {
-      const std::uint64_t letters = letters_[block], shifted = letters << 1 | carry;
-      std::uint64_t starts = letters & ~shifted;
-      for (std::uint64_t ends = shifted & ~letters; ends != 0; ends &= ends - 1) {
-        if (!carry) {
-          start = block * 64 + std::countr_zero(starts);
-          starts &= starts - 1;
-        }
-        carry = 0;
-        const std::size_t end = block * 64 + std::countr_zero(ends);
-        visit(std::string_view(lowered_.data() + start, end - start), start);
-      }
-      if (starts != 0) start = block * 64 + std::countr_zero(starts);
-      carry = letters >> 63;
-    }
+    for (const Word word : split(text)) visit(spelling(word), word.start);
   }
 
+  const char* lowered() const { return lowered_.data(); }
+  std::string_view spelling(Word word) const {
+    return {lowered() + word.start, word.end - word.start};
+  }
+
+  // The number of the first word of each line that has one, and then the number of words.
+  const std::vector<std::int64_t>& lines() const { return lines_; }
+
  private:
-  // Fills both buffers and returns the number of blocks; the last always ends in a non-letter.
-  std::size_t classify(std::string_view text);
+  // Returns whether the text has a byte that is not ASCII.
+  bool find_words(std::string_view text);
 
   Alphabet alphabet_;
   std::vector<char> lowered_;
-  std::vector<std::uint64_t> letters_;  // a bit for each byte
+  std::vector<Word> words_;  // with room to spare
+  std::vector<std::int64_t> lines_;
+  std::string respelled_;
 };
 
 }  // namespace factsum

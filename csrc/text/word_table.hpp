@@ -1,6 +1,7 @@
 // A hash table from words to integers, for interning.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -43,9 +44,19 @@ class WordTable {
     return entry == long_words_.end() ? 0 : entry->second;
   }
 
+  void clear() {
+    if (size() == 0) return;
+    slots_.resize(1 << kFirstBits);
+    std::memset(static_cast<void*>(slots_.data()), 0, sizeof(Slot) << kFirstBits);
+    shift_ = 64 - kFirstBits, used_ = 0;
+    if (!long_words_.empty()) long_words_ = {};
+  }
+
   std::size_t size() const { return used_ + long_words_.size(); }
 
  private:
+  static constexpr int kFirstBits = 7;
+
   struct Slot {
     std::uint64_t head = 0;  // 0 marks a free slot
     std::uint32_t tail = 0;
@@ -68,7 +79,7 @@ class WordTable {
   std::size_t locate(const Slot& key) const {
     std::size_t at =
         ((key.head + key.tail * 0xff51afd7ed558ccdull) * 0x9e3779b97f4a7c15ull) >> shift_;
-    while (((slots_[at].head ^ key.head) | (slots_[at].tail ^ key.tail)) && slots_[at].head) {
+    while (std::min(slots_[at].head, (slots_[at].head ^ key.head) | (slots_[at].tail ^ key.tail))) {
       at = (at + 1) & (slots_.size() - 1);
     }
     return at;
@@ -83,8 +94,8 @@ class WordTable {
     }
   }
 
-  int shift_ = 64 - 9;
-  std::vector<Slot> slots_ = std::vector<Slot>(1 << 9);
+  int shift_ = 64 - kFirstBits;
+  std::vector<Slot> slots_ = std::vector<Slot>(1 << kFirstBits);
   std::size_t used_ = 0;
   std::unordered_map<std::string, std::int32_t> long_words_;
 };

@@ -34,12 +34,13 @@ def rouge(
     any_script: bool,
     threads: int,
     /,
-) -> tuple[NDArray[np.float64], bytes]:
-    """Shape (type, pair, precision/recall/F1), and the `Doubt`s of csrc/rouge/pairs.hpp.
+) -> tuple[NDArray[np.float64], list[int], list[int]]:
+    """Shape (type, pair, precision/recall/F1); then the texts of one line, and the wide ones.
 
-    A type is n, 0 for rougeL or -1 for rougeLsum.
+    A type is n, 0 for rougeL or -1 for rougeLsum. Pair i's texts are numbered 2i and 2i + 1.
     """
 
+def all_strings(items: list[Any], /) -> bool: ...
 def candidates(
     requests: list[tuple[Iterable[str], Sequence[int], str, Sequence[int], int]], threads: int, /
 ) -> list[tuple[NDArray[np.int32], NDArray[np.float64]]]:

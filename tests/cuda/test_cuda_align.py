@@ -35,6 +35,18 @@ def test_one_long_pair():
     assert factsum.align(draft, revision, device="cuda") == factsum.align(draft, revision)
 
 
+def test_large_pairs_of_every_shape_among_small_ones():
+    """A block fills each one's table. 16,384 rows are a stripe on a GPU, and 512 when emulated."""
+    chance = random.Random(2)
+    drafts, revisions = pairs(20)
+    for n, m in [(16_385, 70), (40, 17_000), (1024, 1024), (1025, 993), (33_000, 33)]:
+        for words in ("ab", range(300)):
+            at = chance.randrange(len(drafts))
+            drafts.insert(at, ["s", "<", *chance.choices(words, k=n - 2), ">", "e"])
+            revisions.insert(at, ["s", *chance.choices(words, k=m), "e"])
+    assert_same(drafts, revisions)
+
+
 @pytest.mark.parametrize("sides", [([], []), ([[]], [[]]), ([[], ["a"]], [["a"], []])])
 def test_empty_inputs(sides):
     assert_same(*sides)

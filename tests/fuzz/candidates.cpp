@@ -24,8 +24,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const int types[] = {1, 2, kRougeLsum};
 
   Job job(1);
-  Coverage::Reader reader;
-  const Coverage coverage(sentences, texts[0], reader, job);
+  Coverage::Reader reader(job);
+  const Coverage coverage(sentences, texts[0], reader);
   const Candidates found = enumerate_candidates(coverage, sizes, 1000, job);
   check(found.scores.size() == count_sets(coverage.size(), sizes), "every set is there");
   check(std::ranges::is_sorted(found.scores, std::greater()), "the best come first");

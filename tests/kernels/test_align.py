@@ -61,6 +61,38 @@ def test_batch_items_equal_single_pairs(threads):
         batch[900]
 
 
+@pytest.mark.parametrize("size", [1, 2, 6, 40])
+def test_a_long_shared_suffix_takes_its_earliest_matches(size):
+    chance, words = random.Random(size), [*map(str, range(size))]
+    for _ in range(150):
+        suffix = chance.choices(words, k=chance.randrange(10, 30))
+        own = [chance.choices([*words, "x"], k=chance.randrange(6)) for _ in "dr"]
+        pair = ["y", *own[0], *suffix], ["z", *suffix[: chance.randrange(20)], *own[1], *suffix]
+        for sides in (pair, pair[::-1]):
+            assert factsum.align(*sides) == textbook_align(*sides)
+
+
+def test_strings_of_every_length_and_width_equal_textbook():
+    chance = random.Random(0)
+    words = [letter * size for letter in "a\0é中😀" for size in (0, 1, 15, 16, 17, 32, 33)]
+    words += [edit for word in words for edit in ("b" + word[1:], word[:-1] + "b")] + ["-N"]
+    for _ in range(300):
+        draft = chance.choices(words, k=chance.randrange(40))
+        revision = [chance.choice(words) if chance.random() < 0.2 else word for word in draft]
+        revision = [word.encode().decode() for word in revision[chance.randrange(3) :]]
+        assert factsum.align(draft, revision) == textbook_align(draft, revision)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_batch_may_mix_strings_with_other_tokens_and_long_pairs(threads):
+    chance = random.Random(0)
+    sides = [[chance.choices("abc", k=chance.randrange(9)) for _ in range(3000)] for _ in "dr"]
+    for index, side in zip((0, 700, 830, 2999), sides * 2, strict=True):
+        side[index] = [*side[index], 7, np.str_("a")]
+    sides[0][1500], sides[1][1500] = ["a"] * 9000, ["b", "a"]
+    assert factsum.align_batch(*sides, threads=threads) == list(map(textbook_align, *sides))
+
+
 def test_tokens_are_compared_by_equality_not_hash():
     assert hash(-1) == hash(-2)
     assert factsum.align([-1], [-2]) == [G, D]

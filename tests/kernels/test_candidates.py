@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -40,6 +41,17 @@ def test_equals_brute_force_across_word_borders(sentences, reference):
 def test_equals_brute_force_on_articles():
     for record in summarization("cnndm.valid")[:10]:
         assert_equals_brute_force(record["text"], record["summary"], (2, 3), among=[4, 0, 1, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("words", "times"), [(1, 8), (1, 9), (15, 8), (16, 2), (17, 2), (18, 2), (127, 1), (128, 1)]
+)
+def test_equals_brute_force_at_the_limits_of_a_short_reference(words, times):
+    chance, reference = random.Random(words), [f"w{n}" for n in range(words)] * times
+    cuts = [0, *sorted(chance.choices(range(len(reference)), k=3)), None]
+    parts = [" ".join(reference[start:end]) for start, end in itertools.pairwise(cuts)]
+    sentences = [*parts, " ".join(chance.choices(reference, k=70)), "x " + parts[0]]
+    assert_equals_brute_force(sentences, parts, [1, 2, 4])
 
 
 def test_a_long_list_is_sorted():

@@ -1,4 +1,6 @@
+import itertools
 import lzma
+import random
 import re
 import sys
 
@@ -69,6 +71,44 @@ def test_stemmer_equals_nltk_on_every_rule(roots):
     nltk = PorterStemmer()
     for word in (root + a + b for root in roots for a in ENDINGS.split() for b in ("", "s", "ly")):
         assert _core.stem(word) == nltk.stem(word)
+
+
+def test_every_word_matches_the_others_of_its_stem():
+    """Words are stemmed only if they start alike, so these are the ones with the shortest roots."""
+    letters = "abdeiklnsuy1"
+    roots = ["".join(root) for n in range(4) for root in itertools.product(letters, repeat=n)]
+    roots += [vowel + 2 * letter for vowel in "oy" for letter in "cfghjmpqrtvwxz90"] + ["t"]
+    endings = [*ENDINGS.split(), "eds", "ings", "ieds", "ying", "yed", "fully", "atively", "nesses"]
+    words = {root + ending for root in roots for ending in ["", *endings]} - {""}
+    stems = {word: _core.stem(word) if len(word) > 3 else word for word in sorted(words)}
+    shortest = {stems[word]: word for word in sorted(stems, key=len, reverse=True)}
+    sides = list(stems), [shortest[stem] for stem in stems.values()]
+    for pair in (sides, sides[::-1]):
+        found = factsum.rouge(*pair, types=["rouge1"])["rouge1"].fmeasure
+        assert [word for word, score in zip(stems, found, strict=True) if score != 1] == []
+
+
+@unwarned
+@pytest.mark.parametrize("stem", [True, False])
+@pytest.mark.parametrize("length", [3, 63, 64, 65, 127, 128, 129, 513])
+def test_equals_rouge_score_on_words_that_start_alike(length, stem):
+    chance = random.Random(length)
+    roots = ["the", "go", "ad", "add", "connect", "conn", "internationalis", "internationalist"]
+    words = [root + end for root in roots for end in ("", "s", "ed", "ing", "ation", "y")]
+
+    def text(size, breaks):
+        gaps = chance.choices([" ", "\n", " é "], [1, breaks, 0.05], k=size)
+        return "".join(chance.choice(words) + gap for gap in gaps)
+
+    shapes = [0, 0.02, 0.1, 1]
+    predictions = [text(chance.randrange(90), breaks) for breaks in shapes]
+    assert_equals_rouge_score(predictions, [text(length, breaks) for breaks in shapes[::-1]], stem)
+
+
+def test_rouge_l_needs_no_table_of_a_huge_text():
+    words = [f"{n:x}"[::-1] for n in range(140_000)]
+    scores = factsum.rouge([" ".join(words[::70])], [" ".join(words)], types=["rougeL"], stem=False)
+    assert (scores["rougeL"].precision[0], scores["rougeL"].recall[0]) == (1, 1 / 70)
 
 
 def test_stemmer_equals_nltk_on_the_corpora():

@@ -87,6 +87,13 @@ ENDLESS = {
     ),
     "oracle": lambda n: factsum.oracle(TEXTS[:1500], TEXTS[-30:], max_sentences=30, budget=10**15),
     "rouge": lambda n: factsum.rouge(["\n".join(TEXTS)] * 999, ["\n".join(TEXTS)] * 999, threads=n),
+    "rougeL": lambda n: factsum.rouge(
+        [TEXTS * 20], [TEXTS[::-1] * 20], types=["rougeL"], threads=n
+    ),
+    "rougeLsum": lambda n: factsum.rouge([TEXTS * 10], [[" ".join(TEXTS)] * 10], threads=n),
+    "short alignments": lambda n: factsum.align_batch(
+        [TEXTS * 2] * 100_000, [TEXTS[::-1] * 2] * 100_000, threads=n
+    ),
     "decode": long_decode,
     "align": long_alignment,
     "encode": long_encoding,

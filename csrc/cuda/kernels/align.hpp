@@ -1,4 +1,5 @@
-// Oracle actions, bit-parallel, with a thread for each pair; see lcs/align.cpp.
+// Oracle actions, bit-parallel; see lcs/align.cpp. A thread aligns a pair. The table of a large
+// pair is filled before that by a whole block, in several launches, so that none runs for long.
 #pragma once
 
 #include "cuda/kernels/block.hpp"
@@ -7,58 +8,114 @@
 
 namespace factsum::cuda {
 
+// Columns whose carries pass from one word's thread to the next at once, as the bits of a word.
+constexpr std::size_t kTileColumns = 32;
+
+// A pair's table: a row of matches for each id, then the columns, then a word for each tile.
+struct AlignTable {
+  static constexpr std::size_t kMostForThread = 1 << 14;  // words
+
+  static constexpr std::size_t tiles(std::size_t m) {
+    return (m + kTileColumns - 1) / kTileColumns;
+  }
+  static constexpr std::size_t size(const Difference& pair, std::size_t alphabet) {
+    return pair.n > 0 && pair.m > 0 ? (alphabet + pair.m) * words_for(pair.n) + tiles(pair.m) : 0;
+  }
+
+  // The walk goes backwards, so both sequences are read reversed.
+  FACTSUM_DEVICE std::int32_t pattern(std::size_t i) const { return draft[n - 1 - i]; }
+  FACTSUM_DEVICE std::int32_t text(std::size_t j) const { return revision[m - 1 - j]; }
+
+  // Fills one word of every row of matches.
+  FACTSUM_DEVICE void set_matches(std::size_t word) const {
+    for (std::size_t at = word; at < std::size_t(columns - matches); at += words) matches[at] = 0;
+    for (std::size_t i = 64 * word; i < n && i < 64 * word + 64; ++i)
+      set_bit(matches + pattern(i) * words, i);
+  }
+
+  // Fills one word of a tile's columns, once the tile to its left and the word below are filled.
+  FACTSUM_DEVICE void fill(std::size_t word, std::size_t tile) const {
+    const std::size_t first = tile * kTileColumns;
+    const Bits carried = word > 0 ? carries[tile] : 0;
+    Bits column = tile > 0 ? columns[(first - 1) * words + word] : ~Bits{0}, passed = 0;
+    for (std::size_t k = 0; k < kTileColumns && first + k < m; ++k) {
+      bool carry = carried >> k & 1;
+      column = advance(column, matches[text(first + k) * words + word], carry);
+      columns[(first + k) * words + word] = column;
+      passed |= Bits(carry) << k;
+    }
+    carries[tile] = passed;
+  }
+
+  const std::int32_t *draft, *revision;
+  std::size_t n, m, words;
+  Bits *matches, *columns, *carries;
+};
+
+// Block b fills a stripe of tables[b]: a word for each thread. Each thread is a tile behind the one
+// before it. The stripes of a table are launched in order.
+struct AlignStripe {
+  using Shared = Nothing;
+  static constexpr int kResident = 4;
+
+  const AlignTable* tables;
+  std::size_t first_word;
+
+  template <class Block>
+  FACTSUM_DEVICE void operator()(Block& block, Nothing&) const {
+    const AlignTable table = tables[block.index()];
+    if (first_word >= table.words) return;
+    const std::size_t thread = block.thread(), word = first_word + thread;
+    const std::size_t tiles = AlignTable::tiles(table.m), left = table.words - first_word;
+    const std::size_t working = left < Block::kThreads ? left : Block::kThreads;
+    if (thread < working) table.set_matches(word);
+    for (std::size_t step = 0; step + 1 < tiles + working; ++step) {
+      if (thread < working && thread <= step && step - thread < tiles)
+        table.fill(word, step - thread);
+      block.sync();
+    }
+  }
+};
+
 struct Align {
   using Shared = Nothing;
   static constexpr int kResident = 4;
 
-  // Where a pair's data starts. The next pair's start is its end.
   struct Pair {
-    std::size_t draft, revision, table;
+    Difference difference;
+    AlignTable table;
+    bool filled;
+    std::uint8_t* script;  // with room for one action a token
   };
 
-  // A pair's table: a row of matches for each id, one column, and the stops of each column.
-  static constexpr std::size_t table_words(const Difference& pair, std::size_t alphabet) {
-    return pair.n > 0 && pair.m > 0 ? (alphabet + 1 + pair.m) * words_for(pair.n) : 0;
-  }
-
-  const std::int32_t *drafts, *revisions;
   const Pair* pairs;
   std::size_t count;
-  Bits* tables;
-  std::uint8_t* scripts;  // a pair has room for one action a token
   std::uint32_t* lengths;
 
   template <class Block>
   FACTSUM_DEVICE void operator()(Block& block, Nothing&) const {
     const std::size_t item = item_of(block);
     if (item >= count) return;
-    const Pair from = pairs[item], to = pairs[item + 1];
-    const Difference pair({drafts + from.draft, to.draft - from.draft},
-                          {revisions + from.revision, to.revision - from.revision});
-    const std::size_t n = pair.n, m = pair.m, words = words_for(n);
-    // The walk goes backwards, so both sequences are read reversed.
-    const auto pattern = [&](std::size_t i) { return pair.draft[n - 1 - i]; };
-    const auto text = [&](std::size_t j) { return pair.revision[m - 1 - j]; };
-
-    std::uint8_t* const script = scripts + from.draft + from.revision;
-    const std::uint8_t* end = write_script(pair, script, [&](auto keep) {
-      Bits *const matches = tables + from.table, *const stops = tables + to.table - m * words;
-      Bits* const column = stops - words;
-      for (Bits* word = matches; word < stops; ++word) *word = word < column ? 0 : ~Bits{0};
-      for (std::size_t i = 0; i < n; ++i) set_bit(matches + pattern(i) * words, i);
-      for (std::size_t j = 0; j < m; ++j) {
-        const Bits* match = matches + text(j) * words;
-        bool carry = false;
-        for (std::size_t w = 0; w < words; ++w) {
-          column[w] = advance(column[w], match[w], carry);
-          stops[j * words + w] = match[w] | ~column[w];
-        }
+    const Pair pair = pairs[item];
+    const AlignTable& table = pair.table;
+    const std::size_t n = table.n, m = table.m, words = table.words;
+    const std::size_t room = pair.difference.prefix + n + m + pair.difference.suffix;
+    for (std::size_t at = 0; at < room; ++at) pair.script[at] = kKeep;
+    const std::uint8_t* end = write_script(pair.difference, pair.script, [&](auto keep) {
+      for (std::size_t word = 0; !pair.filled && word < words; ++word) {
+        table.set_matches(word);
+        for (std::size_t tile = 0; tile < AlignTable::tiles(m); ++tile) table.fill(word, tile);
       }
       walk_back(
-          stops, words, n, m, [&](std::size_t i, std::size_t j) { return pattern(i) == text(j); },
-          [&](std::size_t i, std::size_t j) { keep(n - 1 - i, m - 1 - j); });
+          [&](std::size_t j, std::size_t word) {
+            return table.matches[table.text(j) * words + word] | ~table.columns[j * words + word];
+          },
+          n, m, [&](std::size_t i, std::size_t j) { return table.pattern(i) == table.text(j); },
+          [&](std::size_t i, std::size_t j, std::size_t run) {
+            keep(n - i - run, m - j - run, run);
+          });
     });
-    lengths[item] = end - script;
+    lengths[item] = end - pair.script;
   }
 };
 

@@ -5,6 +5,7 @@ document order, joined by newlines.
 """
 
 import functools
+import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -117,25 +118,23 @@ def candidates_batch(
         if len(items) != len(sources):
             raise InputError(f"{len(sources)} documents but {len(items)} {name}")
     sizes = _as_sizes(sizes)
-    jobs = [
-        (f"documents[{index}]", source, summary, sizes, pool)
-        for index, (source, summary, pool) in enumerate(zip(sources, summaries, pools, strict=True))
-    ]
+    jobs = zip(range(len(sources)), sources, summaries, itertools.repeat(sizes), pools)
     return score_pools(jobs, _as_top(top), device, thread_count(threads))
 
 
 def score_pools(
-    jobs: Iterable[tuple[str, Text, Text, tuple[int, ...], Iterable[int] | None]],
+    jobs: Iterable[tuple[str | int, Text, Text, tuple[int, ...], Iterable[int] | None]],
     top: int | None,
     device: str,
     threads: int,
 ) -> list[Candidates]:
-    """A job is a name for messages, then the sentences, reference, sorted sizes and pool."""
+    """A job is a name or index for messages, then sentences, reference, sorted sizes and pool."""
     requests = []
     for name, sentences, reference, sizes, among in jobs:
         try:
             requests.append(_request(sentences, reference, sizes, among, top))
         except InputError as error:
+            name = f"documents[{name}]" if isinstance(name, int) else name
             raise InputError(f"{name}: {error}") from None
     if (held := sum(r[4] * (8 + 4 * r[3][-1]) for r in requests if r[3])) > 4 * MAX_HELD_BYTES:
         raise InputError(
@@ -224,6 +223,14 @@ def _as_sentences(sentences: Text) -> Sequence[str]:
 
 def _as_pool(among: Iterable[int], count: int) -> list[int]:
     pool = among if type(among) is list or isinstance(among, set) else as_tuple("among", among)
+    last = -1
+    for index in pool:  # most pools are in order already
+        if type(index) is not int or index <= last:
+            break
+        last = index
+    else:
+        if last < count:
+            return list(pool)
     for index in pool:
         if not (isinstance(index, _INTEGERS) and 0 <= index < count):
             raise InputError(f"among holds {index!r}, but there are {count} sentences, from 0")

@@ -15,7 +15,6 @@ from factsum.text.words import separate_words
 
 Text = str | Sequence[str]  # one sentence a line, or a list of sentences
 
-_ONE_LINE, _WIDE = 1, 2  # the kernel's doubts about a text
 _TYPE_CODES = {f"rouge{n}": n for n in range(1, 10)} | {"rougeL": 0, "rougeLsum": -1}
 
 
@@ -65,18 +64,18 @@ def rouge(
         predicted = [text for text, size in zip(predicted, sizes, strict=True) for _ in range(size)]
     sides, any_script = (predicted, expected), tokenizer == "unicode"
     first, second = ([*map(separate_words, texts)] for texts in sides) if any_script else sides
-    table, doubts = _core.rouge(first, second, codes, bool(stem), any_script, threads)
+    table, one_line, wide = _core.rouge(first, second, codes, bool(stem), any_script, threads)
 
-    def doubtful(flag: int) -> list[str]:
-        places = np.flatnonzero(np.frombuffer(doubts, np.uint8) & flag).tolist()
-        return [sides[place % 2][place // 2] for place in places]
-
-    if "rougeLsum" in names:
-        warn_of_unsplit_sentences(doubtful(_ONE_LINE))
-    if not any_script:
-        warn_of_lost_letters(doubtful(_WIDE), "pass tokenizer='unicode' (--tokenizer unicode)")
-    rows = table if sizes is None else [_best_of_each(scores, sizes) for scores in table]
-    return {name: RougeScores(*scores.T) for name, scores in zip(names, rows, strict=True)}
+    if one_line and "rougeLsum" in names:
+        warn_of_unsplit_sentences(sides[place % 2][place // 2] for place in one_line)
+    if wide and not any_script:
+        remedy = "pass tokenizer='unicode' (--tokenizer unicode)"
+        warn_of_lost_letters((sides[place % 2][place // 2] for place in wide), remedy)
+    results = {}
+    for index, name in enumerate(names):
+        scores = table[index] if sizes is None else _best_of_each(table[index], sizes)
+        results[name] = RougeScores(scores[:, 0], scores[:, 1], scores[:, 2])
+    return results
 
 
 def type_code(name: str) -> int:
@@ -101,7 +100,7 @@ def as_text(name: str, text: object) -> str:
 
 def as_texts(name: str, texts: object) -> list[str]:
     items = as_list(name, texts)
-    if set(map(type, items)) <= {str}:
+    if _core.all_strings(items):
         return items
     return [as_text(f"{name}[{index}]", text) for index, text in enumerate(items)]
 
