@@ -1,6 +1,7 @@
 """Shared inputs, and the table of ratios that closes a run."""
 
 import json
+import multiprocessing
 import os
 import time
 from collections import defaultdict
@@ -45,6 +46,55 @@ def race(benchmark):
         return list(results.values())
 
     return race
+
+
+def _serve(pipe, function):
+    function(1)
+    while pipe.recv():
+        function(1)
+        pipe.send(None)
+
+
+@pytest.fixture
+def scaling(race):
+    """Race `function(threads)` on two threads against two processes that each call it with one.
+
+    Returns its results on two threads and on one.
+    """
+
+    def scaling(work, function, units, unit, rounds=15):
+        context = multiprocessing.get_context("fork")
+        pipes = []
+        for _ in range(2):
+            pipe, theirs = context.Pipe()
+            context.Process(target=_serve, args=(theirs, function), daemon=True).start()
+            pipes.append(pipe)
+
+        def processes():
+            for pipe in pipes:
+                pipe.send(True)
+            for pipe in pipes:
+                pipe.recv()
+
+        def twice(threads):
+            function(threads)
+            return function(threads)
+
+        contenders = {
+            "2 threads": lambda: twice(2),
+            "2 processes": processes,
+            "1 thread": lambda: twice(1),
+        }
+        try:
+            two, _, one = race(work, contenders, 2 * units, unit, rounds)
+        finally:
+            for pipe in pipes:
+                pipe.send(False)
+        share = _RESULTS[work]["2 processes"][0] / _RESULTS[work]["2 threads"][0]
+        _NOTES.append(f"{work}: two threads have {share:.0%} of two processes' speed")
+        return two, one
+
+    return scaling
 
 
 @pytest.fixture

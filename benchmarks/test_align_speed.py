@@ -51,3 +51,14 @@ def test_align(race, request, length, fresh):
     work = f"Alignment, {length}, {'new strings' if fresh else 'hashed before'}"
     ours, theirs = race(work, contenders, len(sides[0]), "pair", 30 if fresh else 100, setup)
     assert (ours.actions != factsum.Action.KEEP).sum() == sum(map(len, theirs))
+
+
+@pytest.mark.parametrize("length", ["sentences", "stories"])
+def test_threads(scaling, request, length):
+    sides = [list(side) for side in zip(*request.getfixturevalue(length), strict=True)]
+
+    def align(threads):
+        return factsum.align_batch(*sides, threads=threads)
+
+    two, one = scaling(f"Alignment, scaling, {length}", align, len(sides[0]), "pair", 60)
+    assert (two.actions == one.actions).all() and (two.offsets == one.offsets).all()

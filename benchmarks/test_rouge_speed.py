@@ -1,7 +1,8 @@
-import functools
 import itertools
+import math
 import time
 
+import numpy as np
 import pytest
 import rouge_score.rouge_scorer
 import rouge_score_rs
@@ -25,15 +26,33 @@ def pairs(records):
     return ["\n".join(r["text"][:3]) for r in records], ["\n".join(r["summary"]) for r in records]
 
 
-def test_batch(race, pairs):
-    predictions, references = pairs
+def as_table(scores):
+    """By pair, type and measure, from `factsum.rouge` or from a list of rouge-score's results."""
+    if isinstance(scores, dict):
+        table = [(s.precision, s.recall, s.fmeasure) for s in map(scores.get, TYPES)]
+        return np.transpose(table, (2, 0, 1))
+    rows = ([pair[name] for name in TYPES] for pair in scores)
+    return np.array([[(s.precision, s.recall, s.fmeasure) for s in row] for row in rows])
+
+
+def assert_agree(ours, theirs):
+    np.testing.assert_allclose(as_table(ours)[: len(theirs)], as_table(theirs), atol=1e-12)
+
+
+@pytest.mark.parametrize(("count", "rounds"), [(2500, 15), (100, 200)])
+def test_batch(race, pairs, count, rounds):
+    predictions, references = (side[:count] for side in pairs)
     plain, rust = (m.RougeScorer(TYPES, True) for m in (rouge_score.rouge_scorer, rouge_score_rs))
     contenders = {
-        "factsum": lambda: factsum.rouge(predictions, references, threads=1)["rouge1"].fmeasure,
+        "factsum": lambda: factsum.rouge(predictions, references, threads=1),
         "rouge-score-rs": lambda: rust.score_batch(references, predictions),
-        "rouge-score": lambda: list(map(plain.score, references[:50], predictions)),
     }
-    race("ROUGE, batch", contenders, len, "pair")
+    if count > 100:
+        contenders["rouge-score"] = lambda: list(map(plain.score, references[:50], predictions))
+    work = f"ROUGE, {count:,} pairs"
+    ours, *peers = race(work, contenders, lambda s: len(as_table(s)), "pair", rounds)
+    for theirs in peers:
+        assert_agree(ours, theirs)
 
 
 def test_drop_in(race, pairs):
@@ -43,15 +62,15 @@ def test_drop_in(race, pairs):
         "factsum": lambda: list(map(ours.score, references, predictions)),
         "rouge-score-rs": lambda: list(map(rust.score, references, predictions)),
     }
-    race("ROUGE, drop-in score()", contenders, len, "pair")
+    assert_agree(*race("ROUGE, drop-in score()", contenders, len, "pair"))
 
 
-def on_threads(function, *arguments, **options):
-    return {f"{n}": functools.partial(function, *arguments, threads=n, **options) for n in (2, 1)}
+def test_threads(scaling, pairs):
+    def score(threads):
+        return factsum.rouge(*pairs, threads=threads)
 
-
-def test_threads(race, pairs):
-    race("ROUGE, threads", on_threads(factsum.rouge, *pairs), len(pairs[0]), "pair", 60)
+    two, one = scaling("ROUGE, scaling", score, len(pairs[0]), "pair", 60)
+    assert (as_table(two) == as_table(one)).all()
 
 
 def peer_candidates(record, among):
@@ -85,7 +104,9 @@ def test_candidates(race, records, work):
         "candidate",
         4 if work == "all" else 12,
     )
-    assert ours[0].scores[0] == pytest.approx(theirs[0][0][0])
+    for found, expected in zip(ours, theirs, strict=True):
+        scores = dict(zip(found.indices, found.scores, strict=True))
+        assert scores == pytest.approx({members: mean for mean, members in expected}, abs=1e-12)
 
 
 @pytest.fixture(scope="module")
@@ -93,10 +114,22 @@ def papers():
     return [record for record in summarization("pubmed.valid") if len(record["text"]) >= 100]
 
 
-def test_candidate_threads(race, papers):
-    sentences, reference = papers[0]["text"][:100], papers[0]["summary"]
-    contenders = on_threads(factsum.candidates, sentences, reference, sizes=[4], top=100)
-    race("Candidates, threads", contenders, 3_921_225, "candidate")
+@pytest.mark.parametrize("work", ["all of 300 articles", "the best of one paper"])
+def test_candidate_threads(scaling, records, papers, work):
+    if work == "all of 300 articles":
+        sides, options = [[r[key] for r in records[:300]] for key in ("text", "summary")], {}
+    else:
+        sides = [papers[0]["text"][:100]], [papers[0]["summary"]]
+        options = {"sizes": [4], "top": 100}
+
+    def enumerate_all(threads):
+        return factsum.candidates_batch(*sides, threads=threads, **options)
+
+    count = sum(math.comb(len(s), n) for s in sides[0] for n in options.get("sizes", (2, 3)))
+    two, one = scaling(f"Candidates, scaling, {work}", enumerate_all, count, "candidate", 8)
+    for first, second in zip(two, one, strict=True):
+        assert (first.indices.array == second.indices.array).all()
+        assert (first.scores == second.scores).all()
 
 
 def test_exact_oracle(race, note, papers):
