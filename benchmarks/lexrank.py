@@ -32,3 +32,15 @@ def lexrank(text, count):
     else:
         document = ObjectDocumentModel([Paragraph([Sentence(s, FastTokenizer()) for s in text])])
     return [str(sentence) for sentence in _LEXRANK(document, count)]
+
+
+def lexrank_order(sentences):
+    """The sentences' numbers, best first."""
+    ranked = []
+
+    def keep(infos):  # sumy hands a callable count every sentence, best first
+        ranked.extend(info.order for info in infos)
+        return []
+
+    lexrank(sentences, keep)
+    return ranked

@@ -7,8 +7,54 @@
 namespace factsum::scorer {
 namespace {
 
-constexpr std::size_t kBlockWords = 96;  // go through the word layers together, within the cache
-constexpr std::size_t kAhead = 6;        // words; their vectors are fetched from memory meanwhile
+constexpr std::size_t kBlockWords = 96;   // go through the word layers together, within the cache
+constexpr std::size_t kAhead = 6;         // words; their vectors are fetched from memory meanwhile
+constexpr std::size_t kLongText = 50000;  // words, beyond which memory matters more than time
+constexpr std::size_t kBlockSentences = 512;
+
+// A row for each word. A long text's rows are kept in 8 bits, and unpacked a block at a time.
+class Keys {
+ public:
+  void reshape(std::size_t words, std::size_t width) {
+    packed_ = words > kLongText;
+    rows_.reshape(packed_ ? kBlockWords : words, width);
+    levels_.resize(packed_ ? words * width : 0);
+    steps_.resize(packed_ ? words : 0);
+  }
+
+  // Where to write the block that starts at `first`. keep() must follow.
+  float* blank(std::size_t first) { return rows_[packed_ ? 0 : first]; }
+
+  void keep(std::size_t first, std::size_t count) {
+    const std::size_t width = rows_.columns();
+    for (std::size_t i = 0; packed_ && i < count; ++i) {
+      const float* row = rows_[i];
+      float largest = 1e-9f;
+      for (std::size_t k = 0; k < width; ++k) largest = std::max(largest, std::abs(row[k]));
+      steps_[first + i] = largest / 127;
+      std::int8_t* levels = &levels_[(first + i) * width];
+      const float scale = 127 / largest;
+      for (std::size_t k = 0; k < width; ++k)
+        levels[k] = std::int8_t(int(row[k] * scale + 128.5f) - 128);
+    }
+  }
+
+  float* block(std::size_t first, std::size_t count) {
+    const std::size_t width = rows_.columns();
+    for (std::size_t i = 0; packed_ && i < count; ++i) {
+      const std::int8_t* levels = &levels_[(first + i) * width];
+      const float step = steps_[first + i];
+      std::transform(levels, levels + width, rows_[i], [&](auto level) { return level * step; });
+    }
+    return blank(first);
+  }
+
+ private:
+  bool packed_ = false;
+  nn::Matrix rows_;
+  std::vector<std::int8_t> levels_;
+  std::vector<float> steps_;
+};
 
 }  // namespace
 
@@ -53,6 +99,7 @@ class Network::Pass {
     if (sentences.empty()) return out;
     reader_.read(sentences, document_);
     read_words();
+    if (document_.grams.stems.size() > kLongText) document_.features = {};
     read_sentences(out);
     predict_words(out);
     out.grams = std::move(document_.grams);
@@ -86,7 +133,8 @@ class Network::Pass {
       n_.convolution_(lower_, upper_, products_);
       k_.relu(upper_[0], upper_.size());
       k_.add(upper_[0], lower_[1], 1, upper_.size());
-      n_.word_key_(upper_[0], h, count, keys_[first], n_.head_);
+      n_.word_key_(upper_[0], h, count, keys_.blank(first), n_.head_);
+      keys_.keep(first, count);
       for (std::size_t i = 0; i < count; ++i) {
         while (std::size_t(grams.offsets[s + 1]) <= first + i) ++s;
         k_.add(means_[s], upper_[i], 1.f / grams.length(s), h);
@@ -101,14 +149,19 @@ class Network::Pass {
     n_.recurrent_(means_, offsets, lower_, scratch_, job_);
     whole_.zero(1, width);
     for (std::size_t s = 0; s < count; ++s) k_.add(whole_[0], lower_[s], 1.f / count, width);
-    inputs_.reshape(count, h + 2 * width);
-    for (std::size_t s = 0; s < count; ++s) {
-      std::copy_n(whole_[0], width,
-                  std::copy_n(lower_[s], width, std::copy_n(means_[s], h, inputs_[s])));
+    upper_.reshape(count, h);
+    for (std::size_t first = 0; first < count; first += kBlockSentences) {
+      inputs_.reshape(std::min(kBlockSentences, count - first), h + 2 * width);
+      for (std::size_t i = 0, s = first; i < inputs_.rows(); ++i, ++s) {
+        std::copy_n(whole_[0], width,
+                    std::copy_n(lower_[s], width, std::copy_n(means_[s], h, inputs_[i])));
+      }
+      n_.sentence_(inputs_[0], inputs_.columns(), inputs_.rows(), upper_[first], h);
     }
-    n_.sentence_(inputs_, upper_);
     k_.relu(upper_[0], upper_.size());
-    out.sentences = probabilities(n_.salience_, upper_, 1);
+    out.sentences = std::vector<float>(count);
+    n_.salience_(upper_[0], h, count, out.sentences.data(), 1);
+    to_chances(out.sentences);
     n_.length_(whole_[0], width, 1, &out.length, 1);
     out.length = std::exp(std::clamp(out.length, 0.f, 12.f));
   }
@@ -121,28 +174,36 @@ class Network::Pass {
     counts_.assign(grams.stem_count, 0);
     for (const auto stem : grams.stems) ++counts_[stem];
     inputs_.zero(grams.stem_count, width);
-    for (std::size_t s = 0; s < grams.sentences(); ++s) {
-      for (auto i = grams.offsets[s]; i < grams.offsets[s + 1]; ++i) {
-        k_.add(keys_[i], lower_[s], 1, width);
-        k_.relu(keys_[i], width);
-        k_.add(inputs_[grams.stems[i]], keys_[i], 1.f / counts_[grams.stems[i]], width);
+    const std::size_t words = grams.stems.size();
+    for (std::size_t first = 0, s = 0; first < words; first += kBlockWords) {
+      const std::size_t count = std::min(kBlockWords, words - first);
+      float* key = keys_.block(first, count);
+      for (std::size_t i = first; i < first + count; ++i, key += width) {
+        while (std::size_t(grams.offsets[s + 1]) <= i) ++s;
+        k_.add(key, lower_[s], 1, width);
+        k_.relu(key, width);
+        k_.add(inputs_[grams.stems[i]], key, 1.f / counts_[grams.stems[i]], width);
       }
+      keys_.keep(first, count);
     }
     n_.stem_key_(inputs_, lower_);
-    for (std::size_t i = 0; i < grams.stems.size(); ++i)
-      k_.add(keys_[i], lower_[grams.stems[i]], 1, width);
-    k_.relu(keys_[0], keys_.size());
-    out.chances = probabilities(n_.chances_, keys_, 2);
+    out.chances.resize(2 * words);
+    for (std::size_t first = 0; first < words; first += kBlockWords) {
+      const std::size_t count = std::min(kBlockWords, words - first);
+      float* keys = keys_.block(first, count);
+      for (std::size_t i = 0; i < count; ++i)
+        k_.add(keys + i * width, lower_[grams.stems[first + i]], 1, width);
+      k_.relu(keys, count * width);
+      n_.chances_(keys, width, count, &out.chances[2 * first], 2);
+    }
+    to_chances(out.chances);
   }
 
   // sigmoid(x) = (1 + tanh(x / 2)) / 2
-  std::vector<float> probabilities(const nn::Linear& layer, const nn::Matrix& x, std::size_t each) {
-    std::vector<float> y(x.rows() * each);
-    layer(x[0], x.columns(), x.rows(), y.data(), each);
-    for (float& value : y) value /= 2;
-    k_.tanh(y.data(), y.size());
-    for (float& value : y) value = (1 + value) / 2;
-    return y;
+  void to_chances(std::vector<float>& logits) {
+    for (float& value : logits) value /= 2;
+    k_.tanh(logits.data(), logits.size());
+    for (float& value : logits) value = (1 + value) / 2;
   }
 
   const Network& n_;
@@ -150,7 +211,8 @@ class Network::Pass {
   Job& job_;
   Reader reader_;
   Document document_;
-  nn::Matrix inputs_, lower_, upper_, keys_, means_, whole_;
+  nn::Matrix inputs_, lower_, upper_, means_, whole_;
+  Keys keys_;
   nn::Convolution::Scratch products_;
   nn::BiLstm::Scratch scratch_;
   std::vector<std::int32_t> counts_;

@@ -26,6 +26,13 @@ CASES = [
     ("en", "Run it.\n|```\nx = 1. Then y.\n\nz = 2\n```\n|Done."),
     ("en", "the ferry left at nine . |it was full ."),
     ("en", "Héllo 😀 there. |A lone \ud800 half. |Yes."),
+    ("en", "We met Ms. Lee and Rep. Ho. |It took 5 ms. |Then we left."),
+    ("en", "Okoro et al. [2011] measured it. |See Eq. (4) for more."),
+    ("en", "Trade grew.[1] |It fell.[citation needed] |It rose.¹ |It sank."),
+    ("en", "Do this: |1. Boil water. |2. Add tea. |3. Wait."),
+    ("en", "We use Boost.Python daily."),
+    ("en", "Ann: Well\n|Tom: I agree\n|Ann: Good."),
+    *((name, "Es ist am 3. Juli bzw. Montag. |Alle kommen.") for name in ("German", "DE", "de-DE")),
     ("zh", "今天下雨。|比赛取消了！|你明天来吗？"),
     ("ja", "彼は「もう帰る。」と言った。|誰も止めなかった。"),
     ("de", "Das Fest ist am 3. Mai, z. B. im Park. |Alle sind eingeladen."),
@@ -42,6 +49,11 @@ def test_cases(language, marked):
 def test_any_space_may_stand_between_an_initial_and_a_full_stop(space):
     first = f"It has vitamin C{space}."
     assert [s.text for s in factsum.split_sentences(f"Eat it. {first}")] == ["Eat it.", first]
+
+
+def test_an_unknown_language_gets_a_warning():
+    with pytest.warns(factsum.FactsumWarning, match="unknown language 'Germna'"):
+        assert len(factsum.split_sentences("It rained. We left.", language="Germna")) == 2
 
 
 PIECES = [

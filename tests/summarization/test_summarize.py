@@ -75,6 +75,7 @@ def test_a_generous_cap_gives_a_longer_summary(article):
 def test_the_expected_length_follows_the_request(monkeypatch):
     chance, words = random.Random(0), [f"word{n}" for n in range(300)]
     text = [" ".join(chance.sample(words, 20 if n % 2 else 2)) + "." for n in range(200)]
+    monkeypatch.setattr("factsum.summarization.overlap.with_centrality", lambda own, _: own)
     following = factsum.summarize(text, sentences=30).text
     monkeypatch.setattr("factsum.summarization.pruning.WORDS_A_SENTENCE", 0)
     assert len(following) > len(factsum.summarize(text, sentences=30).text)

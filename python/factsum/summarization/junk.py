@@ -2,6 +2,7 @@
 
 import re
 
+from factsum.summarization import cues
 from factsum.text.layout import is_byline
 
 _LETTER = re.compile(r"[^\W\d_]")
@@ -15,19 +16,44 @@ _OPENINGS = re.compile(
     r"|we use cookies|this (?:web)?site uses cookies|this page was last\b|copyright (?:©|\(c\)|\d)",
     re.IGNORECASE,
 )
-_ANYWHERE = re.compile(
-    r"\.{5}|(?:\. ){4}|[=_*-]{5}|[©\ufffd]|[Aa]ll rights reserved|\bdoi(?::|\.org)"
-    r"|\d\s?\(\d+\)\s?[:,]\s?\d+\s?[–-]|, \d+, \d+–\d+\.$|\d{4};\s?\d+(?:\(\d+\))?:\s?\d"
-    r"|\bpp\. ?\d+\s?[–-]+\s?\d+\.?$"
-    r"|^(?:\[\d+\] |\d+\. )?[A-Z][\w'’-]+, (?:[A-Z]\. ?)+(?:,|and |& |\()"
+_AUTHORS = re.compile(r"(?:\[\d+\] |\d+\. )?[A-Z][\w'’-]+, (?:[A-Z]\. ?)+(?:,|and |& |\()")
+_PAGES = re.compile(
+    r"\d(?:\s?\(\d+\)\s?[:,]\s?\d+\s?[–-]|, \d+–\d+\.$|\d{3};\s?\d+(?:\(\d+\))?:\s?\d"
+    r"|(?<=pp\. \d)\d*\s?[–-]+\s?\d+\.?$)"
 )
+_SIGNS = ("ll rights reserved", "doi:", "doi.org", "©", "\ufffd", ".....", ". . . . .", "=====")
+_SYMBOL = re.compile(r"[\ue000-\uf8ff⊤∑∏∫∈∂√¨˜ˆ<=;{}\\|$>]")
+_FORMULA = re.compile(
+    r"[\ue000-\uf8ff⊤∑∏∫∈∂√¨˜ˆ]|<-|:=|==|\(\s*\)\s*[;{]|[{}] *[;}]|^(?:\$|R?>+) |\\[a-z]+\{|\{[{%]"
+    r"|</?[a-z]+>| \| .* \| |[=+] [^=]{0,12} = "
+)
+_LOWER_CASE_NAME = re.compile(r"\S*[\d_A-Z(./-]\S* |\S+ (?:\w+s|can|will|may|must|are|had)\b")
+_LONGEST_RUN_IN = 8  # words
+_VERBS = frozenset(["is", "are", "was", "were", "has", "have", "had"])
+_SUBJECTS = cues.PERSONAL | {"i", "we", "you", "it", "they"}
 
 
 def is_junk(text: str) -> bool:
     """True of bylines, captions, references, menus, mail headers and stray marks."""
-    return bool(
-        not _LETTER.search(text)
-        or is_byline(text)
-        or _OPENINGS.match(text)
-        or _ANYWHERE.search(text)
-    )
+    if _OPENINGS.match(text) or _AUTHORS.match(text) or is_byline(text) or _PAGES.search(text):
+        return True
+    return not _LETTER.search(text) or any(map(text.__contains__, _SIGNS))
+
+
+def is_fragment(text: str) -> bool:
+    """True of a lead-in, a run-in heading, a piece of a sentence, code or a formula.
+
+    `text` is from a document that has capitals.
+    """
+    words = text.split()
+    if text[-1] in ":,;" or text[0] in ",;:)]=" or words[0].rstrip(",") in cues.FUNCTION_WORDS:
+        return True
+    if words[-1] in cues.FUNCTION_WORDS or (_SYMBOL.search(text) and _FORMULA.search(text)):
+        return True
+    if text[0].islower() and not _LOWER_CASE_NAME.match(text):
+        return True
+    if len(words) <= _LONGEST_RUN_IN and text[-1] == "." and text.isascii():
+        content = [w for w in words if w not in cues.FUNCTION_WORDS and _LETTER.match(w)]
+        if all(word[0].isupper() for word in content) and _VERBS.isdisjoint(words):
+            return words[0].lower() not in _SUBJECTS
+    return False

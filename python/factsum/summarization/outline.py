@@ -1,4 +1,4 @@
-"""The part that each block plays: title, abstract, lead, conclusions, or matter at either end."""
+"""The part that each block plays: abstract, introduction, body, conclusions or apparatus."""
 
 import enum
 import re
@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from factsum.documents.blocks import Kind
+from factsum.summarization import cues
 from factsum.summarization.prose import Part
 from factsum.text.layout import is_finished
 
 
 class Section(enum.Enum):
     ABSTRACT = enum.auto()
-    LEAD = enum.auto()  # the first section with prose, or an introduction
+    INTRODUCTION = enum.auto()
     BODY = enum.auto()
     CONCLUSION = enum.auto()
     APPARATUS = enum.auto()  # references, contents, acknowledgements and the like
@@ -20,15 +21,17 @@ class Section(enum.Enum):
 
 class Place(NamedTuple):
     section: Section
-    number: int  # of the section, counting those that have prose
-    paragraph: int  # among the section's blocks of prose
+    number: int  # of the headings so far
     heading: bool
+    borrowed: bool  # an item that means something else without its lead-in: "Critics say:"
 
 
-_NUMBER = re.compile(r"[#*_\s]*(?:(?:chapter|section|part) )?(?:(?:\d+|[A-Z]|[IVX]+)[.)]|\d+ )*\s*")
+_NUMBER = re.compile(
+    r"[#*_\s]*(?:(?:chapter|section|part) )?(?:(?:\d+|[A-Z]|[IVX]+)[.)]|\d+ ){0,5}\s*"
+)
 _NAMES = {
     Section.ABSTRACT: r"abstract|(?:executive )?summary|tl;dr|in brief|key (?:points|findings)",
-    Section.LEAD: r"introduction\b.*|overview|about|preamble|description|motivation|purpose",
+    Section.INTRODUCTION: r"introduction\b.*|overview|about|preamble|description|motivation",
     Section.CONCLUSION: r"(?:\w+ and )?conclu(?:sions?|ding \w+)(?: and .*)?|summary and .*",
     Section.APPARATUS: (
         r"(?:\w+ and )?references?(?: and \w+)?|bibliography|(?:works|literature) cited|footnotes"
@@ -46,45 +49,68 @@ _LABELS = {
     **dict.fromkeys(("abstract", "tl;dr"), Section.ABSTRACT),
     **dict.fromkeys(("conclusion", "conclusions"), Section.CONCLUSION),
 }
+_UNDERLINE = re.compile(r"\s{1,2}(?:={3}|~{3}|-{4})")
+_PHRASE = re.compile(r"[\W\d]*(?:To |[A-Z][a-z]+ing )[^,]*$")  # it completes its lead-in
+_SHORTEST_PROSE = 120  # characters
 _LONGEST_HEADING = 70  # characters, if nothing but its shortness marks it
 
 
 def outline(text: str, parts: Sequence[Part]) -> list[Place]:
     """A place for each part."""
     places = []
-    section, level, number, paragraph, named = Section.LEAD, 0, 0, 0, False
-    for part in parts:
-        own = text[part.start : min(part.end, part.start + 200)].strip()
-        heading = part.kind is Kind.HEADING or (
-            len(own) <= _LONGEST_HEADING and _looks_like_heading(own, part)
-        )
+    section, level, number, filled = Section.BODY, 0, 0, 0
+    length, before, listed, disowned = 0, "", False, False
+    for at, part in enumerate(parts):
+        own = text[part.start : part.end].strip()
+        underlined = _UNDERLINE.match(text, part.end) and not is_finished(own) and len(own) < 100
+        heading = part.kind is Kind.HEADING or bool(underlined) or _looks_like_heading(own, part)
+        if part.kind is Kind.LIST_ITEM and len(own) <= _LONGEST_HEADING and own[-1] not in ".:;,":
+            around = parts[max(0, at - 1) : at + 2]  # a numbered heading is a list of one
+            heading |= sum(other.kind is Kind.LIST_ITEM for other in around) == 1 < len(around) - 1
         if heading:
-            number, paragraph = number + bool(paragraph), 0
-            found = _named(own, number)
-            if found or not (named and 0 < level < part.level):
-                section, level = found or (Section.BODY if number else Section.LEAD), part.level
-                named = found is not None
+            filled += length > 0
+            found, following = _named(own, filled), parts[at + 1 : at + 2]
+            if found is Section.APPARATUS and part.start < len(text) / 2:
+                # Early on, such a heading may be one of the subject's own: "References", "Index".
+                found = None if any(_is_prose(text[p.start : p.end]) for p in following) else found
+            if found or not 0 < level < part.level:
+                section, level = found or Section.BODY, part.level if found else 0
+            number, length = number + 1, 0
+        elif section is Section.APPARATUS and not filled and _is_prose(own):
+            section = Section.BODY  # the text may follow its contents with no heading
+        if part.kind is not Kind.LIST_ITEM or not (at and parts[at - 1].kind is Kind.LIST_ITEM):
+            listed = part.kind is Kind.LIST_ITEM and before.endswith(":")
+            disowned = listed and cues.DISOWNS.search(before[-100:]) is not None
+        borrowed = disowned or (listed and _PHRASE.match(own) is not None)
         labelled = section is not Section.ABSTRACT and _LABELS.get(part.label)
-        places.append(Place(labelled or section, number, paragraph, heading))
-        prose = part.end - part.start >= 200 or (is_finished(own) and own.count(" ") >= 6)
-        paragraph += prose and not heading and part.kind is not Kind.CODE
+        places.append(Place(labelled or section, number, heading, borrowed))
+        length, before = length + (not heading and len(own) > _SHORTEST_PROSE), own
     return places
 
 
+def _is_prose(text: str) -> bool:
+    """Whether a block is running text, as no reference or line of contents is."""
+    words = text[:400].split()
+    common = sum(word in cues.FUNCTION_WORDS for word in words)
+    return len(text) > _SHORTEST_PROSE and common > 0.3 * len(words) and is_finished(text)
+
+
 def _looks_like_heading(text: str, part: Part) -> bool:
-    if part.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM) or is_finished(text):
+    if len(text) > _LONGEST_HEADING or part.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM):
         return False
     if _named(text, 0):
-        return True
-    return part.kind is Kind.PARAGRAPH and text[-1:] not in ":,;" and not text[0].islower()
+        return not is_finished(text) or text.istitle()
+    plain = text[-1:] not in ":,;" and not text[0].islower() and ": " not in text
+    return plain and part.kind is Kind.PARAGRAPH and not is_finished(text)
 
 
-def _named(heading: str, number: int) -> Section | None:
+def _named(heading: str, before: int) -> Section | None:
+    """What a heading names, after that many sections of prose."""
     numbering = _NUMBER.match(heading)
-    found = _NAMED.fullmatch(heading[numbering.end() if numbering else 0 :].strip("*_#:. "))
+    found = _NAMED.fullmatch(heading[numbering.end() if numbering else 0 :].strip("*_#:. ►▼"))
     if found is None or found.lastgroup is None:
         return None
     section = Section[found.lastgroup]
-    if number > 2 and section is Section.ABSTRACT and "abstract" not in heading.lower():
+    if before > 3 and section is Section.ABSTRACT and "abstract" not in heading.lower():
         return Section.CONCLUSION
-    return None if number > 2 and section is Section.LEAD else section
+    return None if before > 3 and section is Section.INTRODUCTION else section

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from factsum import _core
+from factsum.errors import InputError
 from factsum.models.folder import StoredModel
-from factsum.summarization.emphasis import emphasised
+from factsum.summarization.centrality import with_centrality
+from factsum.summarization.emphasis import emphasised, is_structured
 from factsum.summarization.limits import Limits
 from factsum.summarization.pruning import prune
 from factsum.summarization.source import Source
@@ -18,6 +20,9 @@ class OverlapModel:
 
     def __init__(self, stored: StoredModel) -> None:
         self._network = _core.ScorerModel(stored.tensors, stored.vocabulary)
+        self.centrality = stored.config.get("centrality", 0)  # its share of a score, under a count
+        if not isinstance(self.centrality, int | float) or not 0 <= self.centrality <= 1:
+            raise InputError(f"centrality must lie between 0 and 1, not {self.centrality!r}")
 
     def forecast(self, sources: Sequence[Source], threads: int) -> list[_core.Forecast]:
         return self._network.forecast([[*map(fold, source.texts)] for source in sources], threads)
@@ -26,14 +31,29 @@ class OverlapModel:
         return [forecast.sentences for forecast in self.forecast(sources, threads)]
 
     def choose(self, sources: Sequence[Source], limits: Limits, threads: int) -> list[Choice]:
-        return match(sources, self.forecast(sources, threads), limits, threads)
+        return match(sources, self.forecast(sources, threads), limits, threads, self.centrality)
+
+
+def adjusted(
+    source: Source, forecast: _core.Forecast, limits: Limits, centrality: float
+) -> _core.Forecast:
+    """The network's forecast, weighted by the structure or, under a count, by centrality."""
+    if is_structured(source):
+        return emphasised(source, forecast)
+    counted = limits.sentences is not None or limits.ratio is not None
+    return with_centrality(forecast, centrality) if counted else forecast
 
 
 def match(
-    sources: Sequence[Source], forecasts: Sequence[_core.Forecast], limits: Limits, threads: int
+    sources: Sequence[Source],
+    forecasts: Sequence[_core.Forecast],
+    limits: Limits,
+    threads: int,
+    centrality: float = 0,
 ) -> list[Choice]:
     """Each document's set with the highest expected ROUGE."""
-    forecasts = [*map(emphasised, sources, forecasts)]
+    given = forecasts
+    forecasts = [adjusted(*pair, limits, centrality) for pair in zip(sources, given, strict=True)]
     choices = _best(sources, forecasts, limits, threads)
     for index, source in enumerate(sources):
         size = len(choices[index].indices)
@@ -42,6 +62,7 @@ def match(
             (other,) = _best([free], forecasts[index : index + 1], limits, 1)
             if len(other.indices) > size:
                 choices[index] = other
+        choices[index] = choices[index]._replace(scores=given[index].sentences)
     return choices
 
 

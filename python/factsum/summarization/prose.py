@@ -15,8 +15,10 @@ from factsum.text import layout
 from factsum.text.sentences import turns
 
 LONGEST_TEXT = 5_000_000  # characters
+SPOKEN = ("srt", "vtt")
 _MAIN = (Kind.HEADING, Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.QUOTATION)
 _PIECE = re.compile(r"\s+|\S+(?: \S+){0,200}")
+_OPENED_BY_A_FILLER = re.compile(r"\bU[hm] ?,? $")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]+)>")
 _FEWEST_CITATIONS = 3
 
@@ -52,7 +54,7 @@ class Prose(str):
             if plain or (block.kind in _MAIN and not block.margin)
         }
         whole = "\n".join(texts.values())
-        spoken = document.format in ("srt", "vtt") or is_transcript(whole)
+        spoken = document.format in SPOKEN or is_transcript(whole)
         cited = len([*itertools.islice(marks.citations(whole), _FEWEST_CITATIONS)])
         written, parts, pieces, at, last = [], [], [], 0, -1
         for index, text in texts.items():
@@ -65,6 +67,8 @@ class Prose(str):
                 continue
             start = at
             for offset, piece in own:
+                if spoken and _OPENED_BY_A_FILLER.search(text, max(0, offset - 6), offset):
+                    piece = piece[0].upper()[0] + piece[1:]
                 pieces.append((at, index, offset))
                 written.append(piece)
                 at += len(piece)

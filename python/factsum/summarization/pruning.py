@@ -1,23 +1,28 @@
 """Which sentences, and which set sizes, the overlap matcher chooses from."""
 
+import copy
 import heapq
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from factsum import _core
+from factsum.summarization.emphasis import WEAK, fitting_length, is_structured
 from factsum.summarization.limits import Limits
 from factsum.summarization.room import Room
 from factsum.summarization.source import Source
+from factsum.text.words import count_words
 
 # Chosen on validation data.
 SPARE = 6  # sentences in the pool beyond the largest set
 WIDE_SPARE = 24  # if more than three are asked for, as they are of long documents
 SALIENCE_WEIGHT = 0.05  # of a set's mean sentence score, beside its expected ROUGE
+STRUCTURED_WEIGHT = 2.0  # the same, where headings have a say in the scores
 LENGTH_FACTOR = 1.1  # on the predicted length of the reference
 WORDS_A_SENTENCE = 24  # asked for: the reference is taken to be at least that long
 
+_MOST_UNASKED = 6  # sentences of a structured document
 _SHORT_SENTENCE = 16  # words; a reference holds at most its length over this many sentences
 
 
@@ -32,8 +37,17 @@ def prune(source: Source, forecast: _core.Forecast, limits: Limits) -> Pool:
     if not ranked or count == 0:
         return Pool([], None)
     length = LENGTH_FACTOR * forecast.length
-    if count is not None:
-        length = max(length, WORDS_A_SENTENCE * (count + pins))
+    salience = SALIENCE_WEIGHT
+    if is_structured(source):
+        salience = STRUCTURED_WEIGHT
+        if count is None:
+            length = max(fitting_length(source), room.words_asked_for() if limits.capped else 0)
+            count = _fitting_count(source, forecast.sentences, ranked, length, room)
+            if not count and pins:
+                return Pool([], None)
+            count = count or None
+    if room.count is not None:
+        length = max(length, WORDS_A_SENTENCE * (room.count + pins))
     elif limits.capped:  # a generous cap asks for a longer summary
         length = max(length, room.words_asked_for())
 
@@ -45,7 +59,7 @@ def prune(source: Source, forecast: _core.Forecast, limits: Limits) -> Pool:
         taken = set(pool)
         others = sorted(ranked, key=lambda index: not source.is_sentence(index))
         pool += itertools.islice((index for index in others if index not in taken), lacking)
-    if limits.capped and count:  # only the shortest sentences may make up the count
+    if limits.capped and count and room.count:  # only the shortest sentences may make up the count
         for choice in (list(source.proper(ranked)), ranked):
             shortest = heapq.nsmallest(count, choice, key=room.share)
             pool = list({*pool, *shortest})
@@ -65,11 +79,31 @@ def prune(source: Source, forecast: _core.Forecast, limits: Limits) -> Pool:
         fewest,
         most,
         length,
-        SALIENCE_WEIGHT,
+        salience,
         source.pinned,
         _positions(source, pool),
     )
     return Pool(pool, request)
+
+
+def _fitting_count(
+    source: Source, scores: Sequence[float], ranked: list[int], length: float, room: Room
+) -> int:
+    """How many of the best sentences, beside the pinned ones, come nearest to `length` words."""
+    chosen, generous = set(source.pinned), length > fitting_length(source)
+    room, words = copy.copy(room), sum(count_words(source.texts[index]) for index in chosen)
+    for index in source.proper(ranked):
+        new = {index, *(source.needs(index) or ())} - chosen
+        more = sum(count_words(source.texts[other]) for other in new)
+        weak = scores[index] < WEAK * min(1.0, 1.8 * words / length) and not generous
+        full = len(chosen) >= _MOST_UNASKED and not generous
+        if len(chosen) >= 2 and (weak or full or words + more / 2 > length):
+            break
+        if room.holds(new):
+            chosen, words = chosen | new, words + more
+            for other in new:
+                room.take(other)
+    return len(chosen) - len(source.pinned)
 
 
 def _with_needs(
@@ -81,7 +115,7 @@ def _with_needs(
         together = {index, *(source.needs(index) or ())} - pinned
         if len(together) == 1 or (len(together) <= most and room.holds(together)):
             pool |= together
-            if not (size := size - 1):
+            if len(pool) >= size:
                 break
     return list(pool)
 

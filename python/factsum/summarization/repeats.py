@@ -15,7 +15,7 @@ _RECENT = 32  # sentences that are compared under one key
 class Wordings:
     """The sentences admitted so far.
 
-    Two sets that are this alike share one of the first few words of each, in any fixed order
+    Two sets that are this alike share two of the first few words of each, in any fixed order
     (Chaudhuri, Ganti and Kaushik, 2006). Long words, which are mostly rare, go first. Only the
     latest sentences under each word are compared, which keeps the time linear for any text.
     """
@@ -30,11 +30,7 @@ class Wordings:
         if words in self._seen:
             return False
         few, size = len(self._seen) < _RECENT, len(words)
-        for other in (
-            self._seen
-            if few
-            else {o for key in _keys(words) for o in self._holders[key][-_RECENT:]}
-        ):
+        for other in self._seen if few else self._likely(words):
             shared = len(words & other)
             if shared >= NEAR * (size + len(other) - shared):
                 return False
@@ -45,7 +41,15 @@ class Wordings:
                     self._holders[key].append(new)
         return True
 
+    def _likely(self, words: frozenset[bytes]) -> set[frozenset[bytes]]:
+        once, twice = set[frozenset[bytes]](), set[frozenset[bytes]]()
+        for key in _keys(words):
+            holders = self._holders[key][-_RECENT:]
+            twice |= once.intersection(holders)
+            once.update(holders)
+        return twice
+
 
 def _keys(words: frozenset[bytes]) -> list[bytes]:
     ordered = sorted(sorted(words), key=len, reverse=True)
-    return ordered[: len(words) - math.floor(NEAR * len(words)) + 1]
+    return ordered[: len(words) - math.floor(NEAR * len(words)) + 2]

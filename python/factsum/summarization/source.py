@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from factsum._arguments import as_strings, require_length
 from factsum.documents.blocks import Kind
 from factsum.errors import InputError
-from factsum.summarization.junk import is_junk
+from factsum.summarization import cues
+from factsum.summarization.junk import is_fragment, is_junk
 from factsum.summarization.leaning import leans_on
 from factsum.summarization.outline import Place, Section, outline
-from factsum.summarization.prose import LONGEST_TEXT, Part, Prose, parts_of
+from factsum.summarization.prose import LONGEST_TEXT, SPOKEN, Part, Prose, parts_of
 from factsum.summarization.repeats import Wordings
 from factsum.summarization.speakers import Voice, is_transcript, voices
 from factsum.text import layout
-from factsum.text.sentences import Sentence, spans
+from factsum.text.sentences import SPEAKER, Sentence, spans
 
 MOST_NEEDED = 4  # sentences that one may bring with it
 _LONGEST_HEADING = 100  # characters
@@ -31,6 +32,7 @@ class Source:
     voices: list[Voice] | None = None  # of a transcript's sentences
     title: str = ""
     format: str | None = None  # if it is a document's clean prose
+    cased: bool = False  # whether its sentences start with capitals
     standalone: bool = False  # whether a sentence needs those that it leans on
     pinned: tuple[int, ...] = ()  # they fit the caps
     excluded: frozenset[int] = frozenset()
@@ -67,9 +69,15 @@ class Source:
         if is_transcript(text) or any(part.speaker for part in parts):
             gaps = itertools.pairwise(found)
             opens = [True, *("\n" in text[before.end : own.start] for before, own in gaps)]
-            heard = voices(texts, opens, [part.speaker for part, _ in blocks])
+            tagged = [None if part.kind is Kind.HEADING else part.speaker for part, _ in blocks]
+            heard = voices(texts, opens, tagged)
+        cased = 2 * sum(not own[0].islower() for own in texts[:200]) > len(texts[:200])
         title, format = (text.name, text.origin) if isinstance(text, Prose) else ("", None)
-        return cls(texts, starts, blocks, heard, title, format, standalone)
+        return cls(texts, starts, blocks, heard, title, format, cased, standalone)
+
+    @property
+    def spoken(self) -> bool:
+        return self.voices is not None or self.format in SPOKEN
 
     def sentence(self, index: int) -> Sentence:
         text, start = self.texts[index], self.starts[index]
@@ -81,6 +89,12 @@ class Source:
         if voice and voice.speaker and not voice.named:
             return f"{voice.speaker}: {self.texts[index]}"
         return self.texts[index]
+
+    def said(self, index: int) -> str:
+        """A sentence without its speaker's name."""
+        text = self.texts[index]
+        name = self.voices and self.voices[index].named and SPEAKER.match(text)
+        return text[name.end() :] if name else text
 
     def joined(self, indices: Sequence[int]) -> str:
         """A summary's text. A speaker is named once a turn."""
@@ -120,10 +134,21 @@ class Source:
             if barred or len(found) > MOST_NEEDED + 1:
                 return None
             if self.standalone:
-                new = set(leans_on(self.texts, own)) - found
+                new = set(self._leans_on(own)) - found
                 found |= new
                 waiting += new
         return frozenset(found - {index})
+
+    def _leans_on(self, index: int) -> list[int]:
+        if self.blocks and index and self.blocks[index][0].kind is Kind.QUOTATION:
+            before = self.blocks[index - 1]
+            if not before[1].heading:  # under a heading, it is a blurb
+                return [index - 1]
+        if self.spoken:  # neither a speaker's name nor an "and so" is a part of what was said
+            first = max(0, index - MOST_NEEDED)
+            said = [*self.texts[first:index], cues.TAKES_THE_FLOOR.sub("", self.said(index), 1)]
+            return [first + other for other in leans_on(said, index - first)]
+        return leans_on(self.texts, index)
 
     def is_sentence(self, index: int) -> bool:
         """False for headings, references, bylines, code, quoted mail, and stray marks."""
@@ -133,7 +158,9 @@ class Source:
         if self.blocks is None:
             return True
         part, place = self.blocks[index]
-        if place.heading or place.section is Section.APPARATUS:
+        if place.heading or place.borrowed or place.section is Section.APPARATUS:
+            return False
+        if self.cased and is_fragment(self.said(index) or text):
             return False
         if part.kind is Kind.LIST_ITEM and text.count(" ") >= 3:
             return True

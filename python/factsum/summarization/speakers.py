@@ -13,10 +13,13 @@ _NO_ONE = frozenset(
         r"\w+",
         """note notes warning caution tip hint important example examples usage syntax see returns
         default type description from to cc date sent subject re step source update result input
-        output error fix pros cons status action title name url file version""",
+        output error fix pros cons status action title name url file version request
+        response phase option options parameters arguments problem solution reason added fixed""",
     )
 )
+_OTHER_LABEL = re.compile(r"[^\s:.,]+(?:,? [^\s:]+){0,5}:(?:\s|$)")
 _LONGEST_TURN = 2500  # characters, on average
+_MOST_PARAGRAPHS = 4  # in a turn, on average
 
 
 class Voice(NamedTuple):
@@ -27,22 +30,29 @@ class Voice(NamedTuple):
 
 def is_transcript(text: str) -> bool:
     """Whether lines that start with a name, and one name more than once, run through `text`."""
-    if ":" not in text:
+    if text.count(":") < 3:
         return False
     names = Counter(name for name in _LINE.findall(text) if _is_someone(name))
     turns = names.total()
-    return len(names) >= 2 and turns >= 1.3 * len(names) and turns * _LONGEST_TURN > len(text)
+    if len(names) < 2 or turns < 1.3 * len(names) or turns * _LONGEST_TURN < len(text):
+        return False
+    leading = sum(count for _, count in names.most_common(2))  # labels such as months have none
+    return 3 * leading > turns and turns * _MOST_PARAGRAPHS > text.count("\n\n")
 
 
-def voices(texts: Sequence[str], opens_line: Sequence[bool], tagged: Sequence[str]) -> list[Voice]:
-    """For each sentence. `tagged` has the speakers that markup names; before the first, none."""
+def voices(
+    texts: Sequence[str], opens_line: Sequence[bool], tagged: Sequence[str | None]
+) -> list[Voice]:
+    """For each sentence. `tagged` has the speakers that markup names, and None for headings."""
     found, voice = [], Voice("", 0, False)
     for index, text in enumerate(texts):
         line = SPEAKER.match(text) if opens_line[index] else None
         if line and _is_someone(line[1]):
             voice = Voice(line[1], index, True)
-        elif tagged[index] and tagged[index] != voice.speaker:
-            voice = Voice(tagged[index], index, False)
+        elif opens_line[index] and _OTHER_LABEL.match(text):  # better no speaker than a wrong one
+            voice = Voice("", index, False)
+        elif tagged[index] not in ("", voice.speaker):
+            voice = Voice(tagged[index] or "", index, False)
         elif voice.named:
             voice = voice._replace(named=False)
         found.append(voice)

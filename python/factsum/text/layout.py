@@ -99,6 +99,11 @@ def blocks(text: str) -> Iterator[Block]:
                 fence = ""
             continue
         opening = _FENCE.match(line)
+        if opening and _underlines(line, paragraph):
+            yield from _split_paragraph(text, paragraph)
+            yield Block(start, end, Kind.CODE)
+            paragraph = []
+            continue
         indented = not paragraph and line.startswith(("    ", "\t")) and _looks_like_code(line)
         kind = Kind.HEADING if _HEADING.match(line) else Kind.PROSE
         if opening or indented or _RULE.match(line) or _TABLE_ROW.match(line):
@@ -115,6 +120,13 @@ def blocks(text: str) -> Iterator[Block]:
     yield from _split_paragraph(text, paragraph)
     if fence:
         yield Block(fence_start, len(text), Kind.CODE)
+
+
+def _underlines(line: str, paragraph: list[tuple[int, int]]) -> bool:
+    """Whether a row of tildes is as long as the heading above it, and so no fence."""
+    if len(paragraph) != 1 or line.rstrip().strip("~"):
+        return False
+    return len(line.rstrip()) >= max(4, paragraph[0][1] - paragraph[0][0] - 2)
 
 
 def _looks_like_code(line: str) -> bool:

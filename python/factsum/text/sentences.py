@@ -37,7 +37,11 @@ _TITLE = re.compile(
 _LABEL = re.compile(r"\b(?:eqn?s?|figs?|refs?|sect?|chap|ch|tab|thm|art|para|vol|pp)\.\s+$", re.I)
 _NUMBERED = re.compile(r"\(?\d")
 _RESUMES = re.compile(r"(?<=\])\s*[a-z,;:.)]|(?<=\]\s)[a-z(]")  # Okoro et al. [2011] measured
-_IN_A_NAME = re.compile(r"(?<=[a-z]\.)[A-Z][a-z]*(?:[A-Z_(]|\.[a-zA-Z])")  # std.fs.File.open
+# "Boost.Python" and "fs.readFile", but not "It was in Leeds.The rest" or "the end.Then".
+_IN_A_NAME = re.compile(
+    r"\b[A-Z]\w+\.(?!(?:The|This|It|He|She|They|We|I|A|An|In|On|But|And)\b)[A-Z]"
+    r"|\w\.[A-Z][a-z]*(?:[A-Z_(]|\.[a-zA-Z])"
+)
 _MARKS = re.compile(r"(?:\[(?:[\d,–\s-]+|[a-z]|note \d+|[a-z ]+ needed)\]|[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,–⁻]*)+")
 _MARKED_STOP = re.compile(rf"[.!?][\"”’)]?{_MARKS.pattern}\s+(?=[\"“‘(]?[A-ZÀ-Þ])")
 _ITEM = re.compile(r"(?<!\S)(\d{1,2})[.)]\s+(?=[^\W\d_])")
@@ -113,10 +117,11 @@ def _borders(block: str, language: str) -> list[int]:
 
 def _is_false(block: str, border: int) -> bool:
     before = max(0, border - 12)
+    if block[border - 1] == "." and _IN_A_NAME.search(block, before, border + 16):
+        return True
     return bool(
         _CONTINUES.match(block, border)
         or _RESUMES.match(block, border)
-        or _IN_A_NAME.match(block, border)
         or _TITLE.search(block, before, border)
         or (_NUMBERED.match(block, border) and _LABEL.search(block, before, border))
     )

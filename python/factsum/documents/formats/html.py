@@ -29,7 +29,7 @@ _KINDS = {
     "nav": Kind.FURNITURE,
 }
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
-_NOT_PROSE = {"reference", "mw-editsection", "sr-only", "visually-hidden", "headerlink"}
+_NOT_PROSE = {"mw-editsection", "sr-only", "visually-hidden", "headerlink"}
 _REFERENCES = {"references", "reflist", "bibliography", "doc-bibliography"}
 _FURNITURE = {"navigation", "navbox", "breadcrumb", "breadcrumbs", "toc", "search", "pagination"}
 _MARGIN = re.compile(
@@ -197,6 +197,7 @@ def _is_unread(node: Node) -> bool:
         or ("hidden" in attributes and attributes["hidden"] != "until-found")
         or bool(_HIDDEN.search(attributes.get("style", "")))
         or (node.tag in ("sup", "span", "a") and bool(_names(node) & _NOT_PROSE))
+        or (node.tag in ("sup", "span") and "reference" in _names(node))  # Sphinx's links are `a`
     )
 
 

@@ -18,9 +18,8 @@ from torch.nn import functional
 from factsum import _core
 from factsum.errors import ModelError
 from factsum.models.folder import StoredModel
-from factsum.summarization.emphasis import emphasised
 from factsum.summarization.limits import Limits
-from factsum.summarization.overlap import OverlapModel, match
+from factsum.summarization.overlap import OverlapModel, adjusted, match
 from factsum.summarization.pruning import Pool, prune
 from factsum.summarization.source import Source
 from factsum.summarization.stages import Choice
@@ -177,12 +176,13 @@ class FrozenOverlap:
         return [choice.scores for choice in self.choose(sources, Limits(), threads)]
 
     def choose(self, sources: Sequence[Source], limits: Limits, threads: int) -> list[Choice]:
-        forecasts = self._first.forecast(sources, threads)
+        forecasts, share = self._first.forecast(sources, threads), self._first.centrality
         pools = [
-            prune(s, emphasised(s, f), limits) for s, f in zip(sources, forecasts, strict=True)
+            prune(s, adjusted(s, f, limits, share), limits)
+            for s, f in zip(sources, forecasts, strict=True)
         ]
         revised = itertools.starmap(self._revise, zip(sources, forecasts, pools, strict=True))
-        return match(sources, list(revised), limits, threads)
+        return match(sources, list(revised), limits, threads, share)
 
     def _revise(self, source: Source, forecast: _core.Forecast, pool: Pool) -> _core.Forecast:
         excerpt = Excerpt.of(source, forecast, pool)

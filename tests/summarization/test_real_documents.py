@@ -1,0 +1,174 @@
+import json
+import pickle
+
+import pytest
+
+import factsum
+from factsum.documents.opening import as_document
+from factsum.summarization.centrality import with_centrality
+from factsum.summarization.prose import Prose
+from factsum.summarization.source import Source
+
+PAPER = """# Tides and ferry delays
+
+By Ann Roy and Tom Hale
+
+## Contents
+
+- What the tides do to the ferry timetable
+- What the council should do about the delays
+
+## Abstract
+
+Background: Ferry delays cost island towns a large share of their summer trade [1].
+We studied whether spring tides explain the ferry delays on the Saltmere route.
+
+Methods: The study compared 4,000 crossings with the tide tables of nine years.
+
+Conclusions: Spring tides explain most ferry delays, and a later timetable would prevent them.
+
+## Method
+
+Crossings were timed from the harbour log, which the pilots fill in by hand.
+
+Figure 1: Ferry delays and spring tides on the Saltmere route.
+
+```
+delays = tides.join(ferry)
+```
+
+**Tide Tables.** The tables came from the harbour office in the town.
+
+## References
+
+Roy, A. (2011). Spring tides and ferry delays. Journal of Tides, 4, 1–9.
+
+Spring tides explain ferry delays on the Saltmere route in summer.
+"""
+TALK = (
+    "Ann: Good morning.\nTom: Morning. The ferry budget for next year is two million pounds.\n"
+    "Ann: That is a lot\nTom: Yes.\nAnn: Fine. We decided to buy a second ferry in May.\n"
+)
+
+
+@pytest.mark.parametrize("format", [None, "markdown"])
+def test_only_the_main_text_is_chosen(format):
+    summary = factsum.summarize(PAPER, sentences=6, format=format)
+    starts = ["Ferry delays cost", "We studied", "The study", "Spring tides explain most"]
+    starts += ["Crossings were", "The tables came"]
+    assert all(start in s.text for start, s in zip(starts, summary.sentences, strict=True))
+
+
+def test_the_abstract_and_its_conclusion_come_first():
+    summary = factsum.summarize(PAPER, format="markdown", sentences=3)
+    assert summary.text.startswith("Ferry delays cost island towns")
+    assert summary.text.endswith("a later timetable would prevent them.")
+
+
+@pytest.mark.parametrize(
+    ("format", "source", "clean"),
+    [
+        ("text", "  1. The **old** mill\n  [shut](a.b) `now`.", "The old mill shut now."),
+        ("text", "Trade grew.[1] It fell [2, 3] later.", "Trade grew. It fell later."),
+        ("text", "Use argv[1] in the range [1, 5].", "Use argv[1] in the range [1, 5]."),
+        ("markdown", "Read `a [1]` as 3 m² (see Table 2).", "Read a [1] as 3 m²."),
+        ("markdown", "Results: Trade grew.", "Trade grew."),
+        ("html", "<p>It grew.<sup>12</sup> We left.", "It grew. We left."),
+        ("html", '<p>See <a class="reference internal">loops</a> now.', "See loops now."),
+        ("text", "We met (Paris, 2024) once.", "We met (Paris, 2024) once."),
+        (
+            "text",
+            "It grew (Roy, 2011; Li et al., 2012). So (Ho and Ng 2003) it (Wu 1999) (May 2020).",
+            "It grew. So it (May 2020).",
+        ),
+    ],
+)  # fmt: skip
+def test_clean_prose(format, source, clean):
+    assert Prose.of(as_document(source, format)) == clean
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_offsets_point_into_the_source(format):
+    source = "- Trade **grew** [1]\n  in May.[2] The mill\n  shut in June.\n"
+    first, second = factsum.summarize(source, format=format, ratio=1).sentences
+    assert (first.text, second.text) == ("Trade grew in May.", "The mill shut in June.")
+    assert source[first.start : first.end] == "Trade **grew** [1]\n  in May."
+    assert source[second.start : second.end] == "The mill\n  shut in June."
+
+
+def test_prose_reaches_a_worker_with_its_blocks():
+    prose = Prose.of(as_document(PAPER, "markdown"))
+    assert pickle.loads(pickle.dumps(prose)).parts == prose.parts
+
+
+def test_quoted_mail_and_others_claims_are_passed_over():
+    text = (
+        "> The ferry plan has failed and the ferry must close.\n\nThe ferry stays.\n\n"
+        "Critics say:\n\n- The ferry plan is a waste of ferry money.\n\nTickets cost less."
+    )
+    assert factsum.summarize(text, sentences=2).text == "The ferry stays. Tickets cost less."
+
+
+def test_tildes_under_a_heading_open_no_code():
+    text = "Timetable\n~~~~~~~~~\n\nThe ferry leaves at nine. The bus leaves at ten."
+    assert factsum.summarize(text, sentences=2).text == text.split("\n\n")[1]
+
+
+@pytest.mark.parametrize("format", [None, "text"])
+def test_a_transcript_keeps_its_speakers(format):
+    summary = factsum.summarize(TALK, sentences=2, format=format)
+    assert summary.text == (
+        "Tom: The ferry budget for next year is two million pounds. "
+        "Ann: We decided to buy a second ferry in May."
+    )
+    assert factsum.summarize(TALK, ratio=1, format=format).text == " ".join(TALK.split())
+    for cap in range(50, 110, 3):
+        assert len(factsum.summarize(TALK, max_chars=cap, format=format).text) <= cap
+
+
+def test_subtitles_keep_their_voices():
+    cues = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>We won.\n\n00:02.000 --> 00:03.000\n<v Tom>I lost.\n"  # noqa: E501
+    assert factsum.summarize(cues, format="vtt", ratio=1).text == "Ann: We won. Tom: I lost."
+
+
+def test_labels_are_no_speakers():
+    text = "Note: Be early.\nWarning: It is wet. Bring boots.\nNote: It is cold. Bring a coat.\n"
+    assert Source.of("text", text, "en").voices is None
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("paper.pdf", r"a file's name.*Path\('paper.pdf'\)"),
+        ("https://example.com/story", "an address"),
+        (["a.txt", "b.txt"], "files' names"),
+        (["It rained. We left. The match was off."] * 2, "look like whole texts"),
+    ],
+)
+def test_slips_get_a_warning(text, message):
+    with pytest.warns(factsum.FactsumWarning, match=message):
+        factsum.summarize(text)
+
+
+def test_rouge_keeps_the_borders_that_summarize_wrote(run, tmp_path):
+    sentences = ["The ferry left at nine.", "A bus came at ten."]
+    record = {"text": " ".join(sentences), "summary": [" ".join(sentences[::-1])]}
+    (corpus := tmp_path / "a.jsonl").write_text(json.dumps(record))
+    run("summarize", corpus, "--ratio", 1, "-o", tmp_path / "b.jsonl")
+    scores = json.loads(run("rouge", tmp_path / "b.jsonl", corpus, "--json").out)["scores"]
+    assert scores["rougeLsum"]["fmeasure"]["mean"] == pytest.approx(100)
+
+
+def test_a_long_text_is_scored_like_a_shorter_one():
+    """Beyond 50,000 words, the network keeps its rows in 8 bits."""
+    texts = [f"Boat {n % 50} carried people to the pier at dawn today." for n in range(5001)]
+    model = factsum.Summarizer.load()._model
+    short, long = model.forecast([Source.of("", own, "en") for own in (texts[:-1], texts)], 1)
+    assert abs(short.chances[:40_000] - long.chances[:40_000]).max() < 0.02
+
+
+def test_centrality_favours_what_the_rest_has_in_common():
+    texts = ["Otters sleep afloat.", "Ferry fares rose.", "Ferry fares and crews.", "Crews left."]
+    (forecast,) = factsum.Summarizer.load()._model.forecast([Source.of("", texts, "en")], 1)
+    scores = with_centrality(forecast, 1).sentences
+    assert scores[0] == 0 and max(scores) == scores[2]
