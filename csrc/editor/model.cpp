@@ -51,11 +51,12 @@ Model::Model(const nn::Kernels& kernels, const nn::Weights& weights)
 }
 
 void Model::round_to_int8() {
-  buffer.round_to_int8();
+  nn::Arena arena;
+  buffer.round_to_int8(arena);
   // The other layers are a fifth of the work, and rounding them would treble the error's variance.
   for (nn::Linear* layer :
        {&stream, &attend_stream, &attend_buffer, &attend_memory, &copy_decision, &copy_memory}) {
-    layer->round_to_int8();
+    layer->round_to_int8(arena);
   }
 }
 

@@ -15,6 +15,7 @@ Model::Model(const nn::Kernels& kernels, const Config& config, const nn::Weights
     return Norm{weights.vector(name + ".LayerNorm.weight", width).copy(),
                 weights.vector(name + ".LayerNorm.bias", width).copy()};
   };
+  nn::Arena arena;
   const auto linear = [&](std::initializer_list<std::string> names, std::size_t inputs,
                           std::size_t outputs, nn::Outliers outliers) {
     std::vector<nn::Table> parts;
@@ -24,7 +25,7 @@ Model::Model(const nn::Kernels& kernels, const Config& config, const nn::Weights
       const float* own = weights.vector(name + ".bias", outputs).data;
       bias.insert(bias.end(), own, own + outputs);
     }
-    return nn::Linear(kernels, parts, bias.data(), outliers);
+    return nn::Linear(kernels, parts, bias.data(), outliers, arena);
   };
   constexpr auto kExact = nn::Outliers::kExact, kRounded = nn::Outliers::kRounded;
 

@@ -25,10 +25,10 @@ BiLstm::BiLstm(const Kernels& kernels, const Weights& weights, const std::string
   }
 }
 
-void BiLstm::round_to_int8() {
+void BiLstm::round_to_int8(Arena& arena) {
   for (std::size_t d = 0; d < directions_.size(); ++d) {
-    if (d >= 2) directions_[d].input.round_to_int8();
-    directions_[d].recurrent.round_to_int8();
+    if (d >= 2) directions_[d].input.round_to_int8(arena);
+    directions_[d].recurrent.round_to_int8(arena);
   }
 }
 

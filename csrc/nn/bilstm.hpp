@@ -25,7 +25,7 @@ class BiLstm {
          std::size_t inputs);
 
   // Makes every product int8 but that of the first layer's input.
-  void round_to_int8();
+  void round_to_int8(Arena& arena);
 
   std::size_t outputs() const { return 2 * hidden_; }
   const std::vector<Direction>& directions() const { return directions_; }

@@ -11,13 +11,14 @@ constexpr std::size_t kBlockRows = 192;  // rows of x that stay in cache while t
 }  // namespace
 
 Int8Linear::Int8Linear(const Int8Kernels& kernels, std::span<const Table> parts, const float* bias,
-                       Outliers outliers)
+                       Outliers outliers, Arena& arena)
     : kernels_(&kernels), outliers_(outliers), inputs_(parts[0].columns) {
   const std::size_t lanes = kernels.lanes, panel = kernels.panel;
   depth_ = (inputs_ + 4 * lanes - 1) / (4 * lanes) * lanes;
   for (const Table& part : parts) outputs_ += part.rows;
   const std::size_t padded = (outputs_ + panel - 1) / panel * panel;
-  words_.assign(padded * depth_, 0);
+  words_ = std::static_pointer_cast<Word>(arena.take(padded * depth_ * sizeof(Word)));
+  std::fill_n(words_.get(), padded * depth_, 0);
   for (auto* values : {&scale_, &sum_, &bias_}) values->assign(padded, 0);
   std::copy_n(bias, outputs_, bias_.data());
 
@@ -28,7 +29,7 @@ Int8Linear::Int8Linear(const Int8Kernels& kernels, std::span<const Table> parts,
       scale_[out] = part.scales[r];
       sum_[out] = std::accumulate(bytes, bytes + inputs_, 0);
       std::copy_n(bytes, inputs_, row.data());
-      Word* to = &words_[out / panel * panel * depth_ + out % panel];
+      Word* to = words_.get() + out / panel * panel * depth_ + out % panel;
       for (std::size_t run = 0; run < row.size(); run += 4 * lanes) {
         for (const std::uint8_t* at = &row[run]; at < &row[run] + lanes; ++at, to += panel)
           *to = at[0] | at[lanes] << 8 | at[2 * lanes] << 16 | Word{at[3 * lanes]} << 24;
@@ -39,8 +40,7 @@ Int8Linear::Int8Linear(const Int8Kernels& kernels, std::span<const Table> parts,
 
 void Int8Linear::operator()(const float* x, std::size_t x_stride, std::size_t rows, float* y,
                             std::size_t y_stride, Activation activation) const {
-  const PackedInt8 packed{words_.data(), scale_.data(), sum_.data(),
-                          bias_.data(),  depth_,        outputs_};
+  const PackedInt8 packed{words_.get(), scale_.data(), sum_.data(), bias_.data(), depth_, outputs_};
   const std::size_t blocks = (rows + kBlockRows - 1) / kBlockRows, stride = spread(depth_);
   thread_local Buffer<Word> buffer;
   buffer.resize(std::max(buffer.size(), std::min(rows, kBlockRows) * stride));

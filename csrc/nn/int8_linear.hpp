@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "nn/arena.hpp"
 #include "nn/int8.hpp"
 #include "nn/weights.hpp"
 
@@ -15,7 +16,7 @@ class Int8Linear {
 
   // The weight is the rows of `parts`, which are all int8, one below another.
   Int8Linear(const Int8Kernels& kernels, std::span<const Table> parts, const float* bias,
-             Outliers outliers);
+             Outliers outliers, Arena& arena);
 
   void operator()(const float* x, std::size_t x_stride, std::size_t rows, float* y,
                   std::size_t y_stride, Activation activation) const;
@@ -24,7 +25,7 @@ class Int8Linear {
   const Int8Kernels* kernels_;
   Outliers outliers_;
   std::size_t inputs_, depth_, outputs_ = 0;
-  Buffer<Word> words_;
+  std::shared_ptr<Word> words_;
   Buffer<float> scale_, sum_, bias_;
 };
 

@@ -48,12 +48,12 @@ Linear::Linear(const Kernels& kernels, std::initializer_list<View> blocks,
 }
 
 Linear::Linear(const Kernels& kernels, std::span<const Table> parts, const float* bias,
-               Outliers outliers)
+               Outliers outliers, Arena& arena)
     : kernels_(&kernels), inputs_(parts[0].columns) {
   for (const Table& part : parts) outputs_ += part.rows;
   const bool bytes = std::ranges::all_of(parts, &Table::bytes);
   if (bytes && kernels.int8 != nullptr && inputs_ <= Int8Linear::kMostInputs) {
-    int8_.emplace(*kernels.int8, parts, bias, outliers);
+    int8_.emplace(*kernels.int8, parts, bias, outliers, arena);
     return;
   }
   const std::size_t panel = kernels.panel, padded = (outputs_ + panel - 1) / panel * panel;
@@ -70,7 +70,7 @@ Linear::Linear(const Kernels& kernels, std::span<const Table> parts, const float
   }
 }
 
-void Linear::round_to_int8() {
+void Linear::round_to_int8(Arena& arena) {
   if (kernels_->int8 == nullptr || inputs_ > Int8Linear::kMostInputs) return;
   std::vector<std::int8_t> bytes(outputs_ * inputs_);
   std::vector<float> scales(outputs_);
@@ -83,7 +83,7 @@ void Linear::round_to_int8() {
       bytes[out * inputs_ + k] = std::lrint(weight(out, k) / scales[out]);
   }
   const Table table{nullptr, bytes.data(), scales.data(), outputs_, inputs_};
-  int8_.emplace(*kernels_->int8, std::span(&table, 1), bias_.data(), Outliers::kRounded);
+  int8_.emplace(*kernels_->int8, std::span(&table, 1), bias_.data(), Outliers::kRounded, arena);
   floats_ = Buffer<float>(), bias_ = Buffer<float>(), halves_ = Buffer<std::uint16_t>();
 }
 

@@ -20,8 +20,8 @@ class Linear {
 
   // For large layers that take many rows at a time. The weight is `parts`, one below another. If
   // they are int8 then so are the products, where the processor has them.
-  Linear(const Kernels& kernels, std::span<const Table> parts, const float* bias,
-         Outliers outliers);
+  Linear(const Kernels& kernels, std::span<const Table> parts, const float* bias, Outliers outliers,
+         Arena& arena);
 
   // A torch.nn.Linear with a bias.
   Linear(const Kernels& kernels, const Weights& weights, const std::string& name,
@@ -31,7 +31,7 @@ class Linear {
 
   // Rounds the weights, so that the products are int8 from now on, where the processor has them.
   // bias() and weight() may then no longer be called.
-  void round_to_int8();
+  void round_to_int8(Arena& arena);
 
   void operator()(const float* x, std::size_t x_stride, std::size_t rows, float* y,
                   std::size_t y_stride, Activation activation = Activation::kNone) const;

@@ -34,7 +34,8 @@ void check_product(const Kernels& kernels, size_t rows, size_t inputs, size_t ou
     weights[i] = i < inputs ? 127 : i < 2 * inputs ? -128 : int(chance() % 256) - 128;
   const Floats bias = noise(outputs), scales(outputs, 0.002f);
   const Table table{nullptr, weights.data(), scales.data(), outputs, inputs};
-  const Linear layer(kernels, std::span(&table, 1), bias.data(), Outliers::kExact);
+  Arena arena;
+  const Linear layer(kernels, std::span(&table, 1), bias.data(), Outliers::kExact, arena);
 
   // Rounding does not change a row of zeros and one other value, even with outliers.
   Floats x = noise(rows * inputs);
