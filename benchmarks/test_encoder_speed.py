@@ -1,8 +1,10 @@
 """The native int8 encoder against other runtimes, on one thread. It downloads three models."""
 
+import copy
 import functools
 import time
 from itertools import islice
+from types import SimpleNamespace
 
 import ctranslate2
 import numpy as np
@@ -13,11 +15,14 @@ import torch
 import transformers
 from huggingface_hub import hf_hub_download
 
+import factsum
 from corpora import data_path
 from factsum import _core
 from factsum.io.jsonl import read_records
 from factsum.models.encoder import Encoder
 from factsum.models.hub import fetch, load_pretrained
+from factsum.summarization.meanings import SentenceEncoder
+from questions import natural_questions, qed_part
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 ONNX = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -151,6 +156,34 @@ def test_sentences_against_onnxruntime(contest, note, minilm, sentences, exact, 
     )
     assert ours.min() > 0.98
     assert np.mean(theirs) > 0.98
+
+
+def test_a_summary_for_a_question_against_onnxruntime(contest, note, onnx, monkeypatch):
+    """The two sides are the same call, with only the encoder's forward pass exchanged."""
+    passages = qed_part(data_path("evidence/qed_nq.dev.jsonl.xz"), "test")
+    cases, ours = [*islice(natural_questions(passages), 3)], SentenceEncoder(*MINILM, 1)
+
+    def summaries(encoder):
+        monkeypatch.setattr(
+            "factsum.summarization.questions.ranker.open_encoder", lambda *_: encoder
+        )
+        return [factsum.summarize(case.text, query=case.question, max_words=40) for case in cases]
+
+    def by_onnxruntime(size):
+        theirs = copy.copy(ours)
+        theirs._encoder = SimpleNamespace(states=lambda rows, _: padded(onnx, size, rows))
+        return summaries(theirs)
+
+    work, peers = "summarize(query=) on ten passages", {"onnxruntime int8": by_onnxruntime}
+    (expected, *others), _ = contest(
+        work, lambda: summaries(ours), peers, (1, 2, 4, 8, 16), len(cases), "call", 3
+    )
+    pairs = [pair for own in others for pair in zip(expected, own, strict=True)]
+    alike = [cosines(np.array([a.scores]), np.array([b.scores]))[0] for a, b in pairs]
+    same = [a.text == b.text for a, b in pairs]
+    note(f"{work}: least cosine of scores {min(alike):.4f}; {sum(same)} of {len(same)} texts equal")
+    assert min(alike) > 0.98
+    assert np.mean(same) > 0.5
 
 
 def test_sentences_against_ctranslate2_and_pytorch(contest, minilm, sentences, exact, tmp_path):

@@ -8,6 +8,9 @@ import pytest
 from hypothesis import settings
 
 from factsum import _core, cli
+from factsum.errors import ModelError
+from factsum.models.hub import fetch
+from factsum.summarization.meanings import ENCODER, REVISION
 
 # The test networks are too small for PyTorch's threads, which spin on a busy machine.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -40,6 +43,15 @@ def int8_isa(request, monkeypatch):
 @pytest.fixture(scope="session")
 def examples():
     return Path(__file__).parent.parent / "examples"
+
+
+@pytest.fixture(scope="session")
+def sentence_encoder():
+    """The folder of the encoder that a query needs. It is downloaded, or else the test skips."""
+    try:
+        return fetch(ENCODER, REVISION)
+    except ModelError as error:
+        pytest.skip(str(error))
 
 
 class Outcome(NamedTuple):

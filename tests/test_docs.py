@@ -18,6 +18,12 @@ COMMANDS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def downloads(request):
+    if "[questions.md" in request.node.name:
+        request.getfixturevalue("sentence_encoder")
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_shell_example_runs(name, run, examples, tmp_path, monkeypatch):
     """A comment gives a command's exit code, if that is not 0."""

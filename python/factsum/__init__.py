@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from factsum.metrics.candidates import candidates, candidates_batch, oracle
     from factsum.metrics.edits import bleu, exact_match, fidelity, sari
     from factsum.metrics.rouge import rouge
-    from factsum.summarization.summarizer import Summarizer, summarize
+    from factsum.summarization.functions import summarize, summarize_documents
+    from factsum.summarization.summarizer import Summarizer
     from factsum.text.alignment import Action, align, align_batch
     from factsum.text.sentences import split_sentences
 
@@ -47,6 +48,7 @@ __all__ = [
     "sari",
     "split_sentences",
     "summarize",
+    "summarize_documents",
 ]
 
 # Each module is imported when one of its names is first used.
@@ -60,7 +62,8 @@ _NAMES = {
     "metrics.candidates": ("candidates", "candidates_batch", "oracle"),
     "metrics.edits": ("bleu", "exact_match", "fidelity", "sari"),
     "metrics.rouge": ("rouge",),
-    "summarization.summarizer": ("Summarizer", "summarize"),
+    "summarization.functions": ("summarize", "summarize_documents"),
+    "summarization.summarizer": ("Summarizer",),
     "text.alignment": ("Action", "align", "align_batch"),
     "text.sentences": ("split_sentences",),
 }

@@ -10,7 +10,8 @@ from factsum.checking.results import Edit, Finding, Revision
 from factsum.editing.options import Options
 from factsum.errors import FactsumWarning
 from factsum.summarization.limits import Limits
-from factsum.summarization.summarizer import Summarizer, Summary
+from factsum.summarization.summaries import Summary
+from factsum.summarization.summarizer import Summarizer
 from factsum.text.sentences import split_sentences
 from factsum.text.words import count_words
 
@@ -44,15 +45,20 @@ class Corrector:
             excess = self._excess(revision.text)
             if not excess:
                 return summary, self._added_and_removed(summary, revision, facts)
-            for cap, size in _sizes(summary.text).items():
+            for cap, size in self._sizes(summary.text).items():
                 if cap in excess:
                     wishes[cap] = max(1, size - excess[cap])
-            if any(_sizes(summary.text)[cap] <= 1 for cap in excess):
+            if any(self._sizes(summary.text)[cap] <= 1 for cap in excess):
                 return Summary("", [], [], summary.scores), Revision("", [], [])
             (summary,) = self._summarizer.summarize_batch([text], **wishes)
 
+    def _sizes(self, text: str) -> dict[str, int]:
+        sizes = {"max_words": count_words(text), "max_chars": len(text)}
+        count_tokens = self._wishes.get("count_tokens")
+        return sizes | {"max_tokens": count_tokens(text)} if count_tokens else sizes
+
     def _excess(self, text: str) -> dict[str, int]:
-        caps = {cap: (size, self._wishes[cap]) for cap, size in _sizes(text).items()}
+        caps = {cap: (size, self._wishes[cap]) for cap, size in self._sizes(text).items()}
         return {cap: size - most for cap, (size, most) in caps.items() if most and size > most}
 
     def _added_and_removed(self, summary: Summary, updated: Revision, facts: "Facts") -> Revision:
@@ -89,10 +95,6 @@ class Corrector:
         findings = [_moved_back(finding, changes) for finding in further.unresolved]
         changes.add(taken)
         return Revision(changes.text, changes.edits, findings + left)
-
-
-def _sizes(text: str) -> dict[str, int]:
-    return {"max_words": count_words(text), "max_chars": len(text)}
 
 
 def _moved_back(finding: Finding, changes: Changes) -> Finding:

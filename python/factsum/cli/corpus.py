@@ -84,7 +84,8 @@ def job_settings(job: object, reader: Reader, *inputs: str) -> dict[str, Any]:
 
 def model_settings(model: str, kind: str) -> dict[str, Any]:
     files = model_files(model, kind)
-    return {"the reader" if kind == "reader" else "the model": digest_of(files, files[0].parent)}
+    digest = digest_of(files, files[0].parent)
+    return {f"the {kind if kind in ('reader', 'ranker') else 'model'}": digest}
 
 
 def finish(counts: Counter[str]) -> None:

@@ -22,6 +22,7 @@ def info() -> None:
         "threads": thread_count(None),
         **_gpu.describe(),
         "summarizers": ", ".join(bundled_models("summarizer")),
+        "rankers": ", ".join(bundled_models("ranker")),
         "editors": ", ".join(bundled_models("editor")),
         "readers": ", ".join(bundled_models("reader")),
         "torch": torch,

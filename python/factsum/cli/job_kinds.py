@@ -7,6 +7,7 @@ from typing import Any
 from factsum._arguments import thread_count
 from factsum._gpu import kernels
 from factsum.checking.reports import revision_record
+from factsum.cli.token_counts import TokenCount
 from factsum.corrected import Corrector
 from factsum.editing.options import Options
 from factsum.jobs.work import Item, Process
@@ -31,9 +32,21 @@ class Summarize:
     device: str
     threads: int | None
     standalone: bool = True
+    query: str | None = None
+    ranker: str = "small"
+    max_tokens: int | None = None
+    tokenizer: TokenCount | None = None
+
+    def load(self) -> Summarizer:
+        return Summarizer.load(
+            self.model, device=self.device, threads=self.threads, ranker=self.ranker
+        )
 
     def options(self) -> dict[str, Any]:
-        return vars(self.limits) | {
+        return {name: value for name, value in vars(self.limits).items() if name != "tokens"} | {
+            "query": self.query,
+            "max_tokens": self.max_tokens,
+            "count_tokens": self.tokenizer,
             "pin": self.pin,
             "exclude": self.exclude,
             "language": self.language,
@@ -41,7 +54,9 @@ class Summarize:
         }
 
     def open(self) -> Process:
-        summarizer = Summarizer.load(self.model, device=self.device, threads=self.threads)
+        summarizer = self.load()
+        if self.query is not None:  # a missing encoder stops the job, and not each record
+            summarizer.summarize_batch([""], query=self.query)
         corrector = self.corrections and Corrector(
             summarizer, self.options(), self.corrections, self.threads
         )

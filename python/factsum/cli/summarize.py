@@ -21,27 +21,39 @@ from factsum.cli.options import (
     print_json,
 )
 from factsum.cli.output import pages, terminal
+from factsum.cli.token_counts import TokenCount
 from factsum.corrected import Corrector
 from factsum.documents.opening import as_document, checked_format, read_document
 from factsum.editing.options import Options
 from factsum.errors import FactsumWarning, InputError
 from factsum.io.files import PathLike, check_outputs, display_name
-from factsum.jobs.records import Reader, Record
+from factsum.jobs.records import Reader, Record, is_corpus
 from factsum.jobs.runner import run_job
 from factsum.summarization.limits import Limits
 from factsum.summarization.prose import Prose
-from factsum.summarization.summarizer import Summarizer, located
+from factsum.summarization.summaries import located
 from factsum.text.languages import language_code
 
 
 def summarize(
-    file: Annotated[
-        str,
-        typer.Argument(help="A document, - for standard input, or a corpus."),
+    inputs: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FILE...",
+            help="A document, - for standard input, or a corpus; or several, for one summary.",
+        ),
     ],
+    query: Annotated[
+        str | None, typer.Option(help="Choose the sentences that answer this question.")
+    ] = None,
     sentences: Annotated[int | None, typer.Option(help="Exactly this many sentences.")] = None,
     max_words: Annotated[int | None, typer.Option(help="At most this many words.")] = None,
     max_chars: Annotated[int | None, typer.Option(help="At most this many characters.")] = None,
+    max_tokens: Annotated[int | None, typer.Option(min=1, help="At most this many tokens.")] = None,
+    tokenizer: Annotated[
+        str | None,
+        typer.Option(help="What counts them: a tokenizer.json, or a model's folder or id."),
+    ] = None,
     ratio: Annotated[
         float | None, typer.Option(help="This share of the sentences, up to 1.")
     ] = None,
@@ -67,6 +79,9 @@ def summarize(
     period: fact_files.Period = None,
     decimal: fact_files.DecimalMark = None,
     model: Model = "small",
+    ranker: Annotated[
+        str, typer.Option(help="The model for --query: small, or a folder.")
+    ] = "small",
     as_json: Json = False,
     html: corpus.Html = None,
     overwrite: Overwrite = False,
@@ -86,6 +101,9 @@ def summarize(
         raise InputError("--add, --remove and --match-subjects need --facts FILE")
     if facts is None and (columns or period or decimal):
         raise InputError("--columns, --period and --decimal need --facts FILE")
+    file = inputs[0]
+    if len(inputs) > 1:
+        _check_several(inputs, output=output, facts=facts, html=html)
     files = fact_files.FactFiles.of(facts, columns, subject, period, decimal, encoding)
     checked_format(format)
     plan = corpus.plan_of(file, output, resume, overwrite, workers, scheduler)
@@ -99,7 +117,13 @@ def summarize(
         device,
         plan.threads(threads) if plan else threads,
         standalone,
+        query,
+        ranker,
+        max_tokens,
+        TokenCount.of(max_tokens, tokenizer),
     )
+    if len(inputs) > 1:
+        return _summarize_several(inputs, job, encoding, format, as_json)
     if plan:
         from factsum.jobs.sources import text_of
 
@@ -115,7 +139,7 @@ def summarize(
             model, "summarizer"
         )
 
-        settings |= {"format": format}
+        settings |= {"format": format} | (corpus.model_settings(ranker, "ranker") if query else {})
         marked_up = format is not None and not Path(file).is_dir()
 
         def payload(record: Record) -> tuple[Any, ...]:
@@ -131,7 +155,7 @@ def summarize(
     check_outputs([html], [file, *files.paths], overwrite)
     table = files.table(file) if facts else None
     text, revision = _read_prose(file, encoding, format), None
-    summarizer = Summarizer.load(model, device=device, threads=threads)
+    summarizer = job.load()
     (summary,) = summarizer.summarize_batch([text], **job.options())
     if not summary.scores:
         warnings.warn(f"{display_name(file)} holds no text", FactsumWarning, stacklevel=1)
@@ -149,6 +173,36 @@ def summarize(
         terminal.print_text(result + "\n")
     if revision:
         terminal.report_revision(summary.text, revision, removal_hint=False)
+
+
+def _check_several(inputs: list[str], **flags: object) -> None:
+    for name, given in flags.items():
+        if given:
+            raise InputError(f"--{name} is for one input, not for a summary of several documents")
+    if inputs.count("-") > 1:
+        raise InputError("standard input can be read only once")
+    if corpus_file := next(filter(is_corpus, inputs), None):
+        raise InputError(f"{corpus_file}: is a folder or a corpus; name each of the documents")
+
+
+def _summarize_several(
+    inputs: list[str],
+    job: job_kinds.Summarize,
+    encoding: str | None,
+    format: str | None,
+    as_json: bool,
+) -> None:
+    """A line for each sentence, which ends with its file's name."""
+    documents = [read_document(file, encoding=encoding, format=format) for file in inputs]
+    summary = job.load().summarize_documents(documents, **job.options())
+    names = [*map(display_name, inputs)]
+    for name, scores in zip(names, summary.scores, strict=True):
+        if not scores:
+            warnings.warn(f"{name} holds no text", FactsumWarning, stacklevel=1)
+    if as_json:
+        return print_json(dataclasses.asdict(summary) | {"sources": names})
+    for own in summary.sentences:
+        terminal.print_text(f"{' '.join(own.shown.split())} [{names[own.source]}]\n")
 
 
 def _read_prose(path: PathLike, encoding: str | None, format: str | None) -> Prose:

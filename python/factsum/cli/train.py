@@ -63,6 +63,33 @@ def summarizer(
 
 
 @app.command()
+def ranker(
+    files: Annotated[
+        list[Path], typer.Argument(help="JSONL of questions, with their answers or evidence.")
+    ],
+    valid: Valid,
+    output: Output,
+    encoder: Annotated[
+        Path | None,
+        typer.Option(help="A sentence encoder's folder.", show_default="all-MiniLM-L6-v2"),
+    ] = None,
+    epochs: Epochs = 10,
+    learning_rate: Rate = 0.02,
+    batch_size: BatchSize = 32,
+    seed: Seed = 0,
+    threads: Threads = None,
+    resume: Resume = False,
+) -> None:
+    """Fit the mix of vectors and BM25 that ranks sentences for a question."""
+    require_torch("training")
+    from factsum.training.loop import Run
+    from factsum.training.ranker.task import train_ranker
+
+    run = Run(output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume)
+    train_ranker(files, valid, run, encoder=encoder)
+
+
+@app.command()
 def head(
     files: Annotated[list[Path], typer.Argument(help='JSONL files of {"text", "summary"}.')],
     valid: Valid,

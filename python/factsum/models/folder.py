@@ -30,7 +30,7 @@ Tensors = dict[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class StoredModel:
-    kind: str  # "summarizer", "editor" or "reader"
+    kind: str  # "summarizer", "ranker", "editor" or "reader"
     config: dict[str, Any]
     vocabulary: list[str]
     tensors: Tensors

@@ -33,7 +33,7 @@ class Pretrained:
 
     config: dict[str, Any]
     tensors: Tensors
-    tokenizer: "Tokenizer"  # it neither pads nor truncates
+    tokenizer: "Tokenizer"
 
     def encoder(self, threads: int) -> Encoder:
         """The native encoder, in int8."""
@@ -42,8 +42,6 @@ class Pretrained:
 
 def load_pretrained(model: PathLike, revision: str | None = None) -> Pretrained:
     """A Hugging Face id at the commit `revision` or, without one, a folder."""
-    from tokenizers import Tokenizer
-
     folder = Path(model) if revision is None else fetch(str(model), revision)
     if missing := [name for name in _FILES if not (folder / name).is_file()]:
         raise ModelError(f"{folder}: not an encoder's folder: it has no {', '.join(missing)}")
@@ -53,13 +51,20 @@ def load_pretrained(model: PathLike, revision: str | None = None) -> Pretrained:
         raise ModelError(str(error)) from None
     if not isinstance(config, dict):
         raise ModelError(f"{folder / CONFIG}: must hold a JSON object")
+    return Pretrained(config, _read_tensors(folder / _WEIGHTS), read_tokenizer(folder / TOKENIZER))
+
+
+def read_tokenizer(path: Path) -> "Tokenizer":
+    """It neither pads nor truncates, whatever its file says."""
+    from tokenizers import Tokenizer
+
     try:
-        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        tokenizer = Tokenizer.from_file(str(path))
     except Exception as error:  # the library raises nothing narrower
-        raise ModelError(f"{folder / TOKENIZER}: cannot read the tokenizer: {error}") from None
+        raise ModelError(f"{path}: cannot read the tokenizer: {error}") from None
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    return Pretrained(config, _read_tensors(folder / _WEIGHTS), tokenizer)
+    return tokenizer
 
 
 def fetch(repository: str, revision: str) -> Path:

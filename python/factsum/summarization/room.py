@@ -1,6 +1,6 @@
 """What the length limits leave for a model to fill, beside the pinned sentences.
 
-When rules collide, the word and character caps win, then pinned sentences, then the count asked
+When rules collide, the caps win, then pinned sentences, then the count asked
 for, then standing alone and the avoidance of repeats, headings and code.
 """
 
@@ -11,6 +11,7 @@ from factsum.summarization.source import Source
 from factsum.text.words import count_words
 
 _NO_CAP = 2**60
+_BEYOND_ANY_TEXT = 2**28  # characters or tokens
 
 
 class Room:
@@ -27,13 +28,24 @@ class Room:
             min(limits.max_words or _NO_CAP, _NO_CAP),
             min(limits.max_chars or _NO_CAP, _NO_CAP) + 1,
         )
+        self._sizes = None
+        if tokens := limits.tokens:
+            # Tokens take the place of characters. If both are capped, a sentence pays the larger
+            # of its two shares, which keeps both caps.
+            chars, room = min(self._caps[1], _BEYOND_ANY_TEXT), min(tokens.room, _BEYOND_ANY_TEXT)
+            self._caps = self._caps[0], max(1, chars * room)
+            self._sizes = [
+                max((len(text) + 1) * room, min(tokens.cost(text), room + 1) * chars)
+                for text in self._shown
+            ]
         self.words, self.chars = self._caps
         for index in source.pinned:
             self.take(index)
 
     def cost(self, index: int) -> tuple[int, int]:
         """In words and characters. With no cap, words are not counted."""
-        return self._lengths[index] if self._lengths else 0, len(self._shown[index]) + 1
+        size = self._sizes[index] if self._sizes else len(self._shown[index]) + 1
+        return self._lengths[index] if self._lengths else 0, size
 
     def take(self, index: int, times: int = 1) -> None:
         words, chars = self.cost(index)

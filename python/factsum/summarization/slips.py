@@ -27,7 +27,7 @@ def slips(name: str, text: object, source: Source) -> list[str]:
         if _are_articles(source):
             return [
                 f"each item of {name} was taken for one sentence, but they look like whole texts; "
-                "use summarize_batch for a summary of each, or join them into one string"
+                "use summarize_batch for a summary of each, or summarize_documents for one of all"
             ]
     return []
 

@@ -83,6 +83,10 @@ class Source:
         text, start = self.texts[index], self.starts[index]
         return Sentence(text, start, start + len(text))
 
+    def named(self, index: int, name: str) -> str:
+        """A sentence, for a message about the text `name`."""
+        return f"sentence {index} of {name}"
+
     def shown(self, index: int) -> str:
         """A sentence as a summary has it: in a transcript, after its speaker's name."""
         voice = self.voices and self.voices[index]
@@ -95,6 +99,10 @@ class Source:
         text = self.texts[index]
         name = self.voices and self.voices[index].named and SPEAKER.match(text)
         return text[name.end() :] if name else text
+
+    def arranged(self, indices: list[int], scores: Sequence[float]) -> list[int]:
+        """The order in which a summary has these ascending sentences."""
+        return indices
 
     def joined(self, indices: Sequence[int]) -> str:
         """A summary's text. A speaker is named once a turn."""

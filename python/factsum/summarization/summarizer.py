@@ -1,77 +1,90 @@
-"""The summarizer's pipeline and its public face."""
+"""The pipeline from texts to summaries, around a loaded model."""
 
 import functools
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from factsum._arguments import as_tuple, gpu_number, thread_count
 from factsum.documents.document import Document
 from factsum.documents.opening import as_document
-from factsum.errors import FactsumWarning
+from factsum.errors import FactsumWarning, InputError, ModelError
 from factsum.io.files import PathLike
-from factsum.models.folder import bundled_models
 from factsum.models.reloading import Reloadable, pinned, reloadable
-from factsum.summarization.limits import Limits
+from factsum.summarization.collection import Collection
+from factsum.summarization.limits import Limits, TokenCap
 from factsum.summarization.loading import open_model
 from factsum.summarization.prose import Prose
+from factsum.summarization.questions.asking import checked_question, checked_questions
 from factsum.summarization.slips import slips
 from factsum.summarization.source import Source
-from factsum.summarization.stages import Model
+from factsum.summarization.stages import Choice, Model
+from factsum.summarization.summaries import (
+    JointSummary,
+    Summary,
+    joint_summary_of,
+    located,
+    summary_of,
+)
 from factsum.summarization.wishes import Wishes
 from factsum.text.languages import language_code
-from factsum.text.sentences import Sentence
+
+if TYPE_CHECKING:
+    from factsum.summarization.questions.ranker import Ranker
 
 _MOST_AT_ONCE = 128  # documents in a chunk; they share the look-ups of their words
 
 Text = str | Sequence[str] | os.PathLike[str] | Document
-
-
-@dataclass(frozen=True)
-class Summary:
-    """The source's own sentences, in source order."""
-
-    text: str  # the sentences, joined by spaces; in a transcript, with their speakers
-    indices: list[int]
-    sentences: list[Sentence]
-    scores: list[float]  # for every source sentence, the chance that it belongs in a summary
+Choose = Callable[[Source, Limits], Choice]
 
 
 class Summarizer(Reloadable):
     """A loaded model; make one with `load`. Several threads may use it at once."""
 
-    def __init__(self, model: Model, threads: int) -> None:
+    def __init__(self, model: Model, threads: int, ranker: PathLike = "small") -> None:
         self._model = model
+        self._ranker_name = ranker
         self._threads = threads
 
     @classmethod
     def load(
-        cls, model: PathLike = "small", *, device: str = "cpu", threads: int | None = None
+        cls,
+        model: PathLike = "small",
+        *,
+        device: str = "cpu",
+        threads: int | None = None,
+        ranker: PathLike = "small",
     ) -> "Summarizer":
         """Open a bundled name, a model folder or a Hugging Face id.
 
         A plain encoder becomes an untrained Siamese matcher over the small model's candidates.
         Transformer models run on `device`, and `threads` then sets PyTorch's thread count.
+        `ranker` takes the model's place when there is a query, and is opened only then.
         """
         gpu_number(device)
-        count = thread_count(threads)
+        count, ranker = thread_count(threads), pinned(ranker, "ranker")
         return reloadable(
-            cls(open_model(model, device, threads and count), count),
+            cls(open_model(model, device, threads and count), count, ranker),
             cls.load,
             model=pinned(model, "summarizer"),
             device=device,
             threads=threads,
+            ranker=ranker,
         )
 
     def summarize_batch(
         self,
         texts: Iterable[Text],
         *,
+        query: str | Iterable[str] | None = None,
         sentences: int | None = None,
         max_words: int | None = None,
         max_chars: int | None = None,
+        max_tokens: int | None = None,
+        count_tokens: Callable[[str], int] | None = None,
         ratio: float | None = None,
         pin: Iterable[int | str] = (),
         exclude: Iterable[int | str] = (),
@@ -79,104 +92,138 @@ class Summarizer(Reloadable):
         format: str | None = None,
         standalone: bool = True,
     ) -> list[Summary]:
-        """One summary for each text, in order. The options are those of `factsum.summarize`."""
-        limits, wishes = Limits(sentences, max_words, max_chars, ratio), Wishes.of(pin, exclude)
+        """One summary for each text, in order. The options are those of `factsum.summarize`.
+
+        `query` is one question for all the texts, or a list with one for each.
+        """
+        tokens, wishes = TokenCap.of(max_tokens, count_tokens), Wishes.of(pin, exclude)
+        limits = Limits(sentences, max_words, max_chars, ratio, tokens)
         given, language = as_tuple("texts", texts), language_code(language)
+        questions = checked_questions(query, len(given))
         names = [f"texts[{index}]" for index in range(len(given))] if len(given) > 1 else ["text"]
-        documents = {
-            index: Prose.of(as_document(text, format, names[index]))
-            for index, text in enumerate(given)
-            if format is not None or isinstance(text, os.PathLike | Document)
-        }
+        documents = _documents(given, names, format)
         plain = [documents.get(i, text) for i, text in enumerate(given)]
         size = max(1, min(_MOST_AT_ONCE, len(plain) // (4 * self._threads - 3)))
 
         notes: dict[int, list[str]] = {}
 
         def summarize_from(first: int) -> list[Summary]:
-            sources = []
+            sources, choices, threads = [], [], self._threads // workers
             for index, text in enumerate(plain[first : first + size], first):
                 name = names[index]
                 source = Source.of(name, text, language, standalone=standalone)
-                source, notes[index] = wishes.apply(source, limits, name)
+                if questions or tokens:
+                    choose = self._chooser(source, questions[index] if questions else None)
+                    choice, notes[index] = _chosen(choose, source, limits, wishes, name)
+                    choices.append(choice)
+                else:
+                    source, notes[index] = wishes.apply(source, limits, name)
                 notes[index] += slips(name, given[index], source)
                 sources.append(source)
-            return self._summarize(sources, limits, self._threads // workers)
+            return [
+                *map(summary_of, sources, choices or self._model.choose(sources, limits, threads))
+            ]
 
         # Whole chunks go to threads, so that one splits sentences while the others run natively.
+        # The encoder has threads of its own, and the caller's count may not be safe in several.
         firsts = range(0, len(plain), size)
-        workers = max(1, min(self._threads, len(firsts))) if self._model.native else 1
+        shared = self._model.native and not (questions or tokens)
+        workers = max(1, min(self._threads, len(firsts))) if shared else 1
         with ThreadPoolExecutor(workers) as pool:
             chunks = (pool.map if workers > 1 else map)(summarize_from, firsts)
             summaries = [summary for chunk in chunks for summary in chunk]
         for index, summary in enumerate(summaries):
             if limits.capped and not summary.indices and "".join(plain[index]).strip():
                 place = f" of texts[{index}]" if len(plain) > 1 else ""
-                caps = limits.describe_caps()
-                notes[index].append(f"no sentence fits in {caps}, so the summary{place} is empty")
+                notes[index].append(_nothing_fits(limits, place))
             for message in notes[index]:
                 warnings.warn(message, FactsumWarning, stacklevel=2)
         for index, prose in documents.items():
             summaries[index] = located(summaries[index], prose)
         return summaries
 
-    def _summarize(self, sources: list[Source], limits: Limits, threads: int) -> list[Summary]:
-        summaries = []
-        choices = self._model.choose(sources, limits, threads)
-        for source, (indices, scores) in zip(sources, choices, strict=True):
-            picked = [source.sentence(index) for index in indices]
-            summaries.append(Summary(source.joined(indices), indices, picked, scores))
-        return summaries
+    def summarize_documents(
+        self,
+        texts: Iterable[Text],
+        *,
+        query: str | None = None,
+        sentences: int | None = None,
+        max_words: int | None = None,
+        max_chars: int | None = None,
+        max_tokens: int | None = None,
+        count_tokens: Callable[[str], int] | None = None,
+        ratio: float | None = None,
+        pin: Iterable[str] = (),
+        exclude: Iterable[str] = (),
+        language: str = "en",
+        format: str | None = None,
+        standalone: bool = True,
+    ) -> JointSummary:
+        """One summary of all the texts. The options are those of `factsum.summarize_documents`."""
+        tokens, wishes = TokenCap.of(max_tokens, count_tokens), Wishes.of(pin, exclude)
+        limits = Limits(sentences, max_words, max_chars, ratio, tokens)
+        given, language = as_tuple("texts", texts), language_code(language)
+        question = None if query is None else checked_question("query", query)
+        if any(isinstance(item, int) for item in (*wishes.pin, *wishes.exclude)):
+            raise InputError("for several documents, pin and exclude take phrases, not numbers")
+        names = [f"texts[{index}]" for index in range(len(given))]
+        documents, sources, notes = _documents(given, names, format), [], []
+        for index, (name, text) in enumerate(zip(names, given, strict=True)):
+            source = Source.of(name, documents.get(index, text), language, standalone=standalone)
+            notes += slips(name, text, source)
+            sources.append(source)
+        whole = Collection.joining(sources)
+        choose = self._chooser(whole, question) if question else self._consensus(whole, notes)
+        choice, wished = _chosen(choose, whole, limits, wishes, "texts")
+        if limits.capped and not choice.indices and whole.written():
+            wished.append(_nothing_fits(limits, ""))
+        for message in notes + wished:
+            warnings.warn(message, FactsumWarning, stacklevel=2)
+        return joint_summary_of(whole, choice, documents)
+
+    def _chooser(self, source: Source, question: str | None) -> Choose:
+        if question is None:
+            return lambda wished, limits: self._model.choose([wished], limits, self._threads)[0]
+        return self._ranker.answers(question, source, self._threads).choose
+
+    def _consensus(self, whole: Collection, notes: list[str]) -> Choose:
+        from factsum.summarization.consensus import Consensus
+
+        ranker, encoder = self._ranker, None
+        try:
+            encoder = ranker.encoder(self._threads) if whole.texts else None
+        except ModelError as error:
+            notes.append(f"repeats were found by their words alone, so some may be left: {error}")
+        own = self._model.choose(whole.members, Limits(), self._threads)
+        return Consensus(whole, own, encoder).choose
+
+    @functools.cached_property
+    def _ranker(self) -> "Ranker":
+        from factsum.summarization.questions.ranker import Ranker
+
+        return Ranker(self._ranker_name)
 
 
-def located(summary: Summary, prose: Prose) -> Summary:
-    """A summary of a document's prose, with its sentences' offsets in the document's source."""
-    spans = ((s.text, *prose.source_span(s.start, s.end)) for s in summary.sentences)
-    return replace(summary, sentences=[Sentence(*span) for span in spans])
+def _documents(given: Sequence[Text], names: list[str], format: str | None) -> dict[int, Prose]:
+    return {
+        index: Prose.of(as_document(text, format, names[index]))
+        for index, text in enumerate(given)
+        if format is not None or isinstance(text, os.PathLike | Document)
+    }
 
 
-_load_bundled = functools.cache(Summarizer.load)
+def _chosen(
+    choose: Choose, source: Source, limits: Limits, wishes: Wishes, name: str
+) -> tuple[Choice, list[str]]:
+    """With what the caller should be told. It chooses again if the joined text has more tokens."""
+    while True:
+        wished, notes = wishes.apply(source, limits, name)
+        choice = choose(wished, limits)
+        text = source.joined(source.arranged(*choice))
+        if not (tighter := limits.tokens and limits.tokens.tightened(text, len(choice.indices))):
+            return choice, notes
+        limits = replace(limits, tokens=tighter)
 
 
-def summarize(
-    text: Text,
-    *,
-    sentences: int | None = None,
-    max_words: int | None = None,
-    max_chars: int | None = None,
-    ratio: float | None = None,
-    pin: Iterable[int | str] = (),
-    exclude: Iterable[int | str] = (),
-    model: PathLike = "small",
-    language: str = "en",
-    format: str | None = None,
-    standalone: bool = True,
-) -> Summary:
-    """Choose the best set of the sentences of `text`.
-
-    It is a string, a list of sentences that is not split again, a Path or a Document. `format`
-    names a string's markup: "markdown", "html" or "latex". The sentences are then clean prose, and
-    their offsets refer to the markup.
-
-    `sentences` asks for exactly that many, and `ratio` for that share of them. `max_words` and
-    `max_chars` are never exceeded, and win over the count. With no limit the model chooses the
-    length. `pin` and `exclude` hold sentence numbers, or phrases that stand for every sentence
-    that has them; pinned sentences win over the count. `language` guides the sentence splitting.
-
-    A sentence that leans on others, as one that starts with "He" or "However" does, comes with them
-    or not at all. `standalone=False` lifts that rule.
-    """
-    bundled = isinstance(model, str) and model in bundled_models("summarizer")
-    summarizer = _load_bundled(str(model)) if bundled else Summarizer.load(model)
-    return summarizer.summarize_batch(
-        [text],
-        sentences=sentences,
-        max_words=max_words,
-        max_chars=max_chars,
-        ratio=ratio,
-        pin=pin,
-        exclude=exclude,
-        language=language,
-        format=format,
-        standalone=standalone,
-    )[0]
+def _nothing_fits(limits: Limits, place: str) -> str:
+    return f"no sentence fits in {limits.describe_caps()}, so the summary{place} is empty"

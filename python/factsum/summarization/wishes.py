@@ -33,13 +33,13 @@ class Wishes:
         room, pinned = Room(source, limits), []
         for index in dict.fromkeys(index for indices in found.values() for index in indices):
             if index in excluded:
-                raise InputError(f"sentence {index} of {name} is both pinned and excluded")
+                raise InputError(f"{source.named(index, name)} is both pinned and excluded")
             if room.holds([index]):
                 room.take(index)
                 pinned.append(index)
             else:
                 notes.append(
-                    f"pinned sentence {index} of {name} does not fit in {limits.describe_caps()}"
+                    f"pinned {source.named(index, name)} does not fit in {limits.describe_caps()}"
                 )
         if excluded and excluded.issuperset(source.written()):
             notes.append(f"every sentence of {name} is excluded")

@@ -13,7 +13,7 @@ from factsum.io.progress import printable
 
 if TYPE_CHECKING:  # a command loads only the half that it uses
     from factsum.cli.problems import Problem, Run
-    from factsum.summarization.summarizer import Summary
+    from factsum.summarization.summaries import Summary
 
 _STYLE = """
 :root { color-scheme: light dark; --line: #8884; --soft: #8881; --old: #e5484d; --new: #30a46c }

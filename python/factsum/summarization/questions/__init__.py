@@ -1,0 +1,1 @@
+"""Summaries for a question: how likely each sentence is to answer it."""

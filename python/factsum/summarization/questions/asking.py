@@ -1,0 +1,28 @@
+"""The checks on a `query`."""
+
+from collections.abc import Iterable
+
+from factsum._arguments import as_tuple, require_length
+from factsum.errors import InputError
+
+_LONGEST_QUERY = 20_000  # characters
+
+
+def checked_questions(query: object, texts: int) -> list[str]:
+    if query is None:
+        return []
+    if isinstance(query, str | bytes) or not isinstance(query, Iterable):
+        return [checked_question("query", query)] * texts
+    given = [checked_question(f"query[{i}]", own) for i, own in enumerate(as_tuple("query", query))]
+    if len(given) != texts:
+        raise InputError(f"query lists {len(given)} questions for {texts} texts")
+    return given
+
+
+def checked_question(name: str, query: object) -> str:
+    if not isinstance(query, str):
+        raise InputError(f"{name} must be a string, not {type(query).__name__}")
+    if not any(map(str.isalnum, query)):
+        raise InputError(f"{name} has no words; leave it out for a general summary")
+    require_length(name, len(query), _LONGEST_QUERY)
+    return query

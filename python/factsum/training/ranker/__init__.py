@@ -1,0 +1,1 @@
+"""Training the ranker behind summaries for a question."""
