@@ -25,6 +25,7 @@ struct PackedInt8 {
   const Word* words;
   const float *scale, *sum, *bias;  // of each output, padded to whole panels; `sum` is of its row
   std::size_t depth, outputs;       // `depth` is the number of words for one output
+  const std::uint8_t* pairable;     // [panel][word / 2]; see Int8Kernels::pairs_words
 };
 
 // An input is `low + step * code`, plus its entry among the outliers if it has one.
@@ -42,6 +43,11 @@ struct RowScale {
 
 struct Int8Kernels {
   std::size_t lanes, panel;
+  // Whether it adds the products of two words in 16 bits, where the weights let it. They do if, in
+  // each half of the two words, the positive ones add up to at most kMostPaired, and so do the
+  // negative ones. The sums are the same either way.
+  bool pairs_words;
+  static constexpr int kMostPaired = 255;
 
   // Rounds n values to the words of whole runs.
   void (*quantise)(const float* x, std::size_t n, Outliers outliers, Word* words, RowScale& scale);

@@ -115,6 +115,7 @@ struct Tile {
   size_t depth, x_stride;
   const Word* wanted;  // to be fetched meanwhile, `pace` words further on at each step
   size_t pace;
+  const std::uint8_t* pairable;
 };
 
 template <size_t kRows>
@@ -122,22 +123,33 @@ void multiply(size_t rows, const Tile& tile, Sums& out) {
   if constexpr (kRows > 1) {
     if (rows < kRows) return multiply<kRows - 1>(rows, tile, out);
   }
-  const auto [panel, x, depth, x_stride, wanted, pace] = tile;
+  const auto [panel, x, depth, x_stride, wanted, pace, pairable] = tile;
   Ints sums[kRows][kDotVectors] = {};
   size_t k = 0;
   do {
     __builtin_prefetch(wanted + k * pace, 0, 2);
-    Words column[kDotVectors];
+    Words columns[1 + kPairsWords][kDotVectors];
 #pragma GCC unroll 4
-    for (size_t v = 0; v < kDotVectors; ++v)
-      column[v] = load_words(panel + k * kPanel + v * kLanes);
+    for (size_t v = 0; v < (1 + kPairsWords) * kDotVectors; ++v)
+      columns[v / kDotVectors][v % kDotVectors] = load_words(panel + k * kPanel + v * kLanes);
+#ifdef FACTSUM_PAIRS_WORDS
+    if (pairable[k / 2]) [[likely]] {
 #pragma GCC unroll 8
-    for (size_t r = 0; r < kRows; ++r) {
-      const Words word = Words{} + x[r * x_stride + k];
-#pragma GCC unroll 4
-      for (size_t v = 0; v < kDotVectors; ++v) dot(sums[r][v], word, column[v]);
+      for (size_t r = 0; r < kRows; ++r) {
+        const Word* words = x + r * x_stride + k;
+        dot_pair(sums[r], Words{} + words[0], Words{} + words[1], columns);
+      }
+      continue;
     }
-  } while (++k < depth);
+#endif
+#pragma GCC unroll 8
+    for (size_t i = 0; i < (1 + kPairsWords) * kRows; ++i) {
+      const size_t step = i / kRows, r = i % kRows;
+      const Words word = Words{} + x[r * x_stride + k + step];
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kDotVectors; ++v) dot(sums[r][v], word, columns[step][v]);
+    }
+  } while ((k += 1 + kPairsWords) < depth);
 #pragma GCC unroll 8
   for (size_t r = 0; r < kRows; ++r) {
 #pragma GCC unroll 4
@@ -200,11 +212,14 @@ void matmul(const PackedInt8& w, const Word* x, size_t x_stride, const RowScale*
   for (size_t first = 0; first < w.outputs; first += kPanel) {
     const Word* panel = w.words + first * w.depth;
     const Word* next = first + kPanel < w.outputs ? panel + kPanel * w.depth : panel;
+    const std::uint8_t* pairable =
+        kPairsWords ? w.pairable + first / kPanel * w.depth / 2 : nullptr;
     for (size_t t = 0, row = 0; t < tiles; ++t) {
       const Word* wanted = next + t * pace * w.depth;
       const size_t count = height + (t < taller);
       Sums sums;
-      multiply<kDotRows>(count, {panel, x + row * x_stride, w.depth, x_stride, wanted, pace}, sums);
+      multiply<kDotRows>(
+          count, {panel, x + row * x_stride, w.depth, x_stride, wanted, pace, pairable}, sums);
       finish(w, first, sums, scales + row, count, activation, y + row * y_stride + first, y_stride);
       row += count;
     }
@@ -212,24 +227,32 @@ void matmul(const PackedInt8& w, const Word* x, size_t x_stride, const RowScale*
 }
 
 size_t spin(size_t rounds) {
-  constexpr size_t kSums = kDotRows * kDotVectors;
   volatile Word unknown = 0x12345678;
   const Words x = Words{} + unknown, w = Words{} + unknown;
-  Ints sums[kSums];
+  Sums sums;
 #pragma GCC unroll 32
-  for (Ints& sum : sums) sum = Ints(Words{} + unknown);
+  for (size_t i = 0; i < kDotRows * kDotVectors; ++i)
+    sums[i / kDotVectors][i % kDotVectors] = Ints(Words{} + unknown);
   for (size_t round = 0; round < rounds; ++round) {
-#pragma GCC unroll 32
-    for (Ints& sum : sums) dot(sum, x, w);
+#pragma GCC unroll 8
+    for (auto& row : sums) {
+#ifdef FACTSUM_PAIRS_WORDS
+      dot_pair(row, x, x, {{w, w}, {w, w}});
+#else
+#pragma GCC unroll 4
+      for (Ints& sum : row) dot(sum, x, w);
+#endif
+    }
   }
 #pragma GCC unroll 32
-  for (const Ints& sum : sums) unknown = sum[0];
-  return rounds * kSums * kRun;
+  for (size_t i = 0; i < kDotRows * kDotVectors; ++i)
+    unknown = sums[i / kDotVectors][i % kDotVectors][0];
+  return rounds * (1 + kPairsWords) * kDotRows * kDotVectors * kRun;
 }
 
 }  // namespace
 
 extern const Int8Kernels kInt8;
-const Int8Kernels kInt8 = {kLanes, kPanel, quantise, matmul, spin};
+const Int8Kernels kInt8 = {kLanes, kPanel, kPairsWords, quantise, matmul, spin};
 
 }  // namespace factsum::nn::FACTSUM_ISA

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "nn/arena.hpp"
 #include "nn/int8.hpp"
@@ -27,6 +28,7 @@ class Int8Linear {
   std::size_t inputs_, depth_, outputs_ = 0;
   std::shared_ptr<Word> words_;
   Buffer<float> scale_, sum_, bias_;
+  std::vector<std::uint8_t> pairable_;
 };
 
 }  // namespace factsum::nn

@@ -102,9 +102,15 @@ def test_int8_products_stay_near_float_ones(int8_isa, shape):
     assert 1e-3 < int8_error(*random_model(*shape)) < 0.06
 
 
-def test_the_largest_weights_do_not_saturate_a_sum(int8_isa):
-    config, tensors = random_model(*BERT)
-    signs = {n: np.sign(t) / 9 for n, t in tensors.items() if n.endswith("dense.weight")}
+@pytest.mark.parametrize("share", [1, 0.3])
+def test_the_largest_weights_do_not_saturate_a_sum(int8_isa, share):
+    """With the smaller share, AVX2 can add some words' products in 16 bits, but not others'."""
+    (config, tensors), chance = random_model(*BERT), np.random.default_rng(0)
+    signs = {
+        name: np.sign(tensor) / 9 * (chance.random(tensor.shape) < share)
+        for name, tensor in tensors.items()
+        if name.endswith("dense.weight")
+    }
     assert int8_error(config, tensors | signs) < 0.06
 
 
