@@ -39,7 +39,7 @@ class StringAligner {
     std::uint8_t* out = actions.values.data();
     for (std::size_t i = first; i < last; ++i) {
       if (i + 2 < last) fetch(drafts_[i + 2]), fetch(revisions_[i + 2]);
-      const auto outcome = interner_.number_strings(pair(i), pair(std::min(i + 1, last - 1)));
+      const auto outcome = interner_.number_strings(Interner::pair_of(drafts_[i], revisions_[i]));
       if (outcome == Interner::kRefused) return {};
       const auto draft = interner_.draft(), revision = interner_.revision();
       if (outcome == Interner::kSkips) {
@@ -56,8 +56,6 @@ class StringAligner {
   }
 
  private:
-  Interner::Pair pair(std::size_t i) const { return Interner::pair_of(drafts_[i], revisions_[i]); }
-
   static void fetch(PyObject* tokens) {
     const std::size_t size = Py_SIZE(tokens);
     PyObject** const items = PySequence_Fast_ITEMS(tokens);

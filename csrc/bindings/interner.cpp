@@ -29,7 +29,9 @@ struct Objects {
                                 Py_TYPE(token)->tp_name + " is not");
   }
 
-  static void read(PyObject* token, Key& key) { key = {kHashed, hash_of(token)}; }
+  static Key key_of(PyObject* token) { return {kHashed, hash_of(token)}; }
+  static bool is_short(PyObject*) { return false; }
+  static Key short_key(PyObject*) { return {}; }
 
   static bool same(PyObject* a, PyObject* b) {
     const int same = hash_of(a) == hash_of(b) ? PyObject_RichCompareBool(a, b, Py_EQ) : 0;
@@ -42,14 +44,28 @@ struct Objects {
 
 // Tokens by their bytes. Once one is not exactly a str, `refused` is set and the answers are junk.
 struct Strings {
-  [[gnu::always_inline]] void read(PyObject* token, Key& key) {
+  [[gnu::always_inline]] static bool is_short(PyObject* token) {  // enough to be its own key
     fetch_after(token);
-    if (!is_ascii(token, 15)) [[unlikely]] {
-      key = {kHashed, accepts(token) ? std::hash<std::string_view>()(bytes_of(token)) : 0};
-      return;
-    }
-    const Bytes padded = ending(token, 16) | first_bytes(16 - PyUnicode_GET_LENGTH(token));
-    std::memcpy(static_cast<void*>(&key), &padded, 16);
+    return is_ascii(token, 15);
+  }
+
+  [[gnu::always_inline]] static Key short_key(PyObject* token) {
+    alignas(32) static constexpr std::uint64_t kPadding[4] = {~0ull, ~0ull};
+    const std::size_t length = reinterpret_cast<PyASCIIObject*>(token)->length;
+    const auto word = [=](const void* start, std::ptrdiff_t at) {
+      std::uint64_t bytes;
+      std::memcpy(&bytes, static_cast<const char*>(start) + length + at, 8);
+      return bytes;
+    };
+    constexpr std::size_t kText = sizeof(PyASCIIObject);
+    std::uint64_t head = word(token, kText - 16) | word(kPadding, 0);
+    asm("" : "+r"(head));  // as one vector, the two halves would pass through memory
+    return {head, word(token, kText - 8) | word(kPadding, 8)};
+  }
+
+  [[gnu::noinline]] Key key_of(PyObject* token) {
+    if (is_short(token)) return short_key(token);
+    return {kHashed, accepts(token) ? std::hash<std::string_view>()(bytes_of(token)) : 0};
   }
 
   [[gnu::always_inline]] bool same(PyObject* a, PyObject* b) {
@@ -70,9 +86,13 @@ struct Strings {
     __builtin_prefetch(reinterpret_cast<const void*>(std::uintptr_t(token) + 3072));
   }
 
-  static bool is_ascii(PyObject* token, Py_ssize_t longest) {
-    return PyUnicode_CheckExact(token) && PyUnicode_IS_COMPACT_ASCII(token) &&
-           PyUnicode_GET_LENGTH(token) <= longest;
+  [[gnu::always_inline]] static bool is_ascii(PyObject* token, Py_ssize_t longest) {
+    if (!PyUnicode_CheckExact(token)) [[unlikely]]
+      return false;
+    const auto& text = *reinterpret_cast<PyASCIIObject*>(token);
+    if (!(text.state.compact && text.state.ascii)) [[unlikely]]
+      return false;
+    return __builtin_expect(text.length <= longest, true);
   }
 
   // The load may start inside the object's header, and so never passes the text's end.
@@ -102,20 +122,19 @@ struct Strings {
 
 Interner::Outcome Interner::number(PyObject* draft, PyObject* revision, std::size_t index) {
   if (is_plain(draft) && is_plain(revision)) {
-    if (const Outcome outcome = number_strings(pair_of(draft, revision), {})) return outcome;
+    if (const Outcome outcome = number_strings(pair_of(draft, revision))) return outcome;
   }
   // Other types' __hash__ and __eq__ could change a list under us, so they work on copies.
   const py::tuple draft_copy = snapshot(draft, "draft", index);
   const py::tuple revision_copy = snapshot(revision, "revision", index);
-  return number_as<Objects>(pair_of(draft_copy.ptr(), revision_copy.ptr()), {});
+  return number_as<Objects>(pair_of(draft_copy.ptr(), revision_copy.ptr()));
 }
 
-Interner::Outcome Interner::number_strings(Pair pair, Pair next) {
-  return number_as<Strings>(pair, next);
-}
+Interner::Outcome Interner::number_strings(Pair pair) { return number_as<Strings>(pair); }
 
+// A token's id is one more than the place of its first occurrence in the draft, or 0 without one.
 template <class Tokens>
-Interner::Outcome Interner::number_as(Pair pair, Pair next) {
+Interner::Outcome Interner::number_as(Pair pair) {
   const std::size_t n = n_ = pair.draft.size(), m = m_ = pair.revision.size();
   const std::size_t fewer = std::min(n, m), more = std::max(n, m);
   if (ids_.size() < n + m) ids_.resize(n + m);
@@ -139,91 +158,64 @@ Interner::Outcome Interner::number_as(Pair pair, Pair next) {
       skipped[at] = 1;
     }
   }
-  for (Key unused; found == fewer && at < more; ++at)
-    tokens.read(longer[at], unused), skipped[at] = 1;
+  for (; found == fewer && at < more; ++at) {
+    if (!tokens.is_short(longer[at])) tokens.key_of(longer[at]);  // only to check it
+    skipped[at] = 1;
+  }
   if (tokens.refused) return kRefused;
   if (found == fewer) return kSkips;
-  std::fill(skipped + prefix, skipped + at, 0);
 
-  // A shared suffix's tokens take their earliest matches, but only up to one that is new on both
-  // sides. There is nearly always one among its first few, and then the rest needs no ids.
-  constexpr std::size_t kMargin = 12;
-  std::size_t suffix = 0;
-  while (prefix + suffix < fewer &&
-         tokens.same(pair.draft[n - 1 - suffix], pair.revision[m - 1 - suffix]))
-    ++suffix;
-  if (suffix > kMargin) {
-    const std::size_t old_end = n - suffix + kMargin, new_end = m - suffix + kMargin;
-    if (!hash(tokens, {pair.draft.first(old_end), pair.revision.first(new_end)}, prefix, next))
-      return kRefused;
-    for (auto id = std::int32_t(old_end - kMargin + 1); id <= std::int32_t(old_end); ++id) {
-      if (old_ids[id - 1] == id &&
-          std::count(new_ids + prefix, new_ids + (new_end - old_end + id), id) == 1)
-        return kNumbered;
-    }
-  }
-  return hash(tokens, pair, prefix, next) ? kNumbered : kRefused;
-}
-
-// A token's id is one more than the place of its first occurrence in the draft, or 0 without one.
-template <class Tokens>
-bool Interner::hash(Tokens& tokens, Pair pair, std::size_t first, Pair next) {
-  const std::size_t n = pair.draft.size(), m = pair.revision.size();
-  if (keys_.size() < 1 + n + m) keys_.resize(1 + n + m);
-  Key *const keys = keys_.data(), *const old_keys = keys + 1, *const new_keys = old_keys + n;
-  for (std::size_t i = first; i < n; ++i) tokens.read(pair.draft[i], old_keys[i]);
-  for (std::size_t j = first; j < m; ++j) tokens.read(pair.revision[j], new_keys[j]);
-  if (tokens.refused) return false;
-
-  const int bits = std::bit_width(8 * (n - first) + 1);
+  // A free slot holds -1, the place of the blank key.
+  if (keys_.size() <= n) keys_.resize(n + 1);
+  Key* const keys = keys_.data() + 1;
+  const int bits = std::bit_width(8 * (n - prefix) + 1);
   const std::size_t mask = (std::size_t{1} << bits) - 1;
   if (slots_.size() <= mask) slots_.resize(mask + 1);
-  std::int32_t *const slots = slots_.data(), *const old_ids = ids_.data(),
-                      *const new_ids = old_ids + n_;
-  std::fill_n(slots, mask + 1, 0);
-  const auto home = [=](const Key& key) {
+  std::int32_t* const slots = slots_.data();
+  std::fill_n(slots, mask + 1, -1);
+  const auto home = [=](Key key) {
     return ((key.head + key.tail + (key.tail >> 31)) * 0x9e3779b97f4a7c15ull) >> (64 - bits);
   };
-  const auto difference = [](const Key& a, const Key& b) {
-    return (a.head ^ b.head) | (a.tail ^ b.tail);
-  };
-  const auto probe = [=, &tokens](const Key& key, PyObject* token) __attribute__((noinline)) {
+  const auto difference = [](Key a, Key b) { return (a.head ^ b.head) | (a.tail ^ b.tail); };
+  const auto probe = [=, &tokens](Key key, PyObject* token) __attribute__((noinline)) {
     std::size_t at = home(key);
-    while (slots[at] != 0 &&
-           (difference(keys[slots[at]], key) != 0 ||
-            (key.head == kHashed && !tokens.same(pair.draft[slots[at] - 1], token))))
+    while (slots[at] >= 0 && (difference(keys[slots[at]], key) != 0 ||
+                              (key.head == kHashed && !tokens.same(pair.draft[slots[at]], token))))
       at = (at + 1) & mask;
     return slots + at;
   };
-  // These loops read none of Python's memory, so the next pair's is fetched meanwhile.
-  auto fetch = [next, left = std::min(next.draft.size(), next.revision.size()),
-                at = std::size_t{0}]() mutable {
-    if (at == left) return;
-    __builtin_prefetch(next.draft[at], 0, 2), __builtin_prefetch(next.revision[at], 0, 2);
-    ++at;
-  };
 
-  // Each slot first goes to the earliest token whose home it is. Few then need to probe.
-  for (std::size_t i = n; i > first; --i) slots[home(old_keys[i - 1])] = i;
-  for (std::size_t i = first; i < n; ++i) {
-    fetch();
-    std::int32_t id = slots[home(old_keys[i])];
-    if (difference(keys[id], old_keys[i]) != 0 || old_keys[i].head == kHashed) [[unlikely]] {
-      std::int32_t* const slot = probe(old_keys[i], pair.draft[i]);
-      id = *slot = *slot != 0 ? *slot : i + 1;
+  // Whether a token is new cannot be predicted, so nothing branches on that. Few need to probe.
+  const auto earliest = [](std::uint32_t held, std::uint32_t own) { return std::min(held, own); };
+  for (std::size_t i = prefix; i < n; ++i) {
+    PyObject* const token = pair.draft[i];
+    if (tokens.is_short(token)) [[likely]] {
+      const Key key = keys[i] = tokens.short_key(token);
+      std::int32_t& slot = slots[home(key)];
+      const std::uint32_t place = earliest(slot, i);
+      if (difference(keys[place], key) == 0) [[likely]] {
+        slot = place, old_ids[i] = place + 1;
+        continue;
+      }
     }
-    old_ids[i] = id;
+    std::int32_t& slot = *probe(keys[i] = tokens.key_of(token), token);
+    old_ids[i] = (slot = earliest(slot, i)) + 1;
+    if (tokens.refused) return kRefused;
   }
-  for (std::size_t j = first; j < m; ++j) {
-    fetch();
-    // One test for "free or the same", because which of the two it is cannot be predicted.
-    std::int32_t id = slots[home(new_keys[j])];
-    if (std::min(keys[id].head, difference(keys[id], new_keys[j])) != 0 ||
-        new_keys[j].head == kHashed) [[unlikely]]
-      id = *probe(new_keys[j], pair.revision[j]);
-    new_ids[j] = id;
+  for (std::size_t j = prefix; j < m; ++j) {
+    PyObject* const token = pair.revision[j];
+    if (tokens.is_short(token)) [[likely]] {
+      const Key key = tokens.short_key(token);
+      const std::int32_t place = slots[home(key)];
+      if (std::min(keys[place].head, difference(keys[place], key)) == 0) [[likely]] {
+        new_ids[j] = place + 1;
+        continue;
+      }
+    }
+    new_ids[j] = *probe(tokens.key_of(token), token) + 1;
+    if (tokens.refused) return kRefused;
   }
-  return true;
+  return kNumbered;
 }
 
 }  // namespace factsum::bindings

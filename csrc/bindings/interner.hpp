@@ -29,8 +29,8 @@ class Interner {
   }
 
   // Refuses all but exact strs. It writes to no object and calls no Python, so any thread may run
-  // it while the one that waits for it holds the GIL. `next` is only fetched into the cache.
-  Outcome number_strings(Pair pair, Pair next);
+  // it while the one that waits for it holds the GIL.
+  Outcome number_strings(Pair pair);
 
   std::span<const std::int32_t> draft() const { return {ids_.data(), n_}; }
   std::span<const std::int32_t> revision() const { return {ids_.data() + n_, m_}; }
@@ -42,14 +42,12 @@ class Interner {
 
  private:
   template <class Tokens>
-  Outcome number_as(Pair pair, Pair next);
-  template <class Tokens>
-  bool hash(Tokens& tokens, Pair pair, std::size_t first, Pair next);
+  Outcome number_as(Pair pair);
 
   std::size_t n_ = 0, m_ = 0;
   std::vector<std::int32_t> ids_;    // the draft's, then the revision's
-  std::vector<Key> keys_;            // a blank, the draft's, then the revision's
-  std::vector<std::int32_t> slots_;  // a hash table of ids, which index keys_
+  std::vector<Key> keys_;            // a blank, then the draft's
+  std::vector<std::int32_t> slots_;  // a hash table of places in the draft
 };
 
 inline bool is_plain(PyObject* tokens) {

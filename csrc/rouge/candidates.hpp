@@ -2,14 +2,9 @@
 #pragma once
 
 #include "rouge/coverage.hpp"
+#include "rouge/ranking.hpp"
 
 namespace factsum {
-
-struct Candidates {
-  std::size_t width = 0;              // the largest size
-  std::vector<std::int32_t> members;  // `width` for each candidate, padded with -1
-  std::vector<double> scores;
-};
 
 struct Enumeration {
   std::vector<std::string_view> sentences;
@@ -19,9 +14,9 @@ struct Enumeration {
 };
 
 // The best `top` sets, best first; equal scores are in lexicographic order. `sizes` is sorted.
-// Memory is proportional to `top`. With `alone`, it has the job's threads to itself.
+// Memory is proportional to `top`.
 Candidates enumerate_candidates(const Coverage& coverage, std::span<const std::int32_t> sizes,
-                                std::size_t top, Job& job, bool alone = true);
+                                std::size_t top, Job& job);
 
 std::vector<Candidates> enumerate_batch(std::span<const Enumeration> requests, Job& job);
 

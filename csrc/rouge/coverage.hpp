@@ -147,6 +147,11 @@ class CoverStack {
     return mean_fmeasure(unigrams, bigrams, aligned, stack_.length[size], of_.reference_length_);
   }
 
+  // R of the first `size` members with each sentence from `first` on as the next one.
+  void score_each(std::size_t size, std::int32_t first, std::span<double> scores) {
+    for (double& each : scores) extend(size, first++), each = score(size + 1);
+  }
+
   // R of any set in document order. It overwrites the stack.
   double score(Subset members) {
     for (std::size_t depth = 0; depth < members.size(); ++depth) extend(depth, members[depth]);

@@ -16,41 +16,16 @@ class ShortCovers {
   ShortCovers(const Coverage& coverage, std::size_t deepest);
 
   bool extend(std::size_t depth, std::int32_t sentence) {
-    const Cover &before = covers_[stack_ + depth], &added = covers_[sentence];
-    Cover& merged = covers_[stack_ + depth + 1];
-    for (int i = 0; i < 3; ++i) merged.singles[i] = before.singles[i] | added.singles[i];
-    merged.marks = before.marks | added.marks;
-    Bytes bigrams = before.counts[1] + added.counts[1];
-    if ((before.last != 0) & (added.first != 0)) {
-      if (const auto id = of_.bigram_ids_.find(before.last, added.first)) {
-        const auto [index, repeated] = of_.bigram_places_[id];
-        if (repeated) {
-          const std::size_t lane = index - of_.repeated_unigrams_;
-          bigrams += (first_bytes(lane + 1) ^ first_bytes(lane)) & 1;
-        } else {
-          merged.singles[1][index / 64] |= Bits{1} << index % 64;
-        }
-      }
-    }
-    merged.counts[0] = least(before.counts[0] + added.counts[0], limits_[0]);
-    merged.counts[1] = least(bigrams, limits_[1]);
-    merged.length = before.length + added.length;
-    merged.last = added.length > 0 ? added.last : before.last;
+    covers_[stack_ + depth + 1] = merged(covers_[stack_ + depth], covers_[sentence]);
     return true;
   }
 
-  double score(std::size_t size) const {
-    const Cover& cover = covers_[stack_ + size];
-    const auto count = [&](int i) {
-      return count_bits(cover.singles[i][0]) + count_bits(cover.singles[i][1]);
-    };
-    Wide marked = Wide(cover.marks);  // counted within each byte
-    marked -= marked >> 1 & 0x5555555555555555;
-    marked = (marked & 0x3333333333333333) + (marked >> 2 & 0x3333333333333333);
-    marked = (marked + (marked >> 4)) & 0x0f0f0f0f0f0f0f0f;
-    return mean_fmeasure(count(0) + sum(cover.counts[0]), count(1) + sum(cover.counts[1]),
-                         count(2) + sum(least(Bytes(marked), cover.counts[0])), cover.length,
-                         of_.reference_length_);
+  double score(std::size_t size) const { return score_of(covers_[stack_ + size]); }
+
+  // The scores of the first `size` members with each sentence from `first` on as the next one.
+  void score_each(std::size_t size, std::int32_t first, std::span<double> scores) const {
+    const Cover before = covers_[stack_ + size], *added = covers_.data() + first;
+    for (double& score : scores) score = score_of(merged(before, *added++));
   }
 
  private:
@@ -63,6 +38,45 @@ class ShortCovers {
     std::int64_t length;
     Token first, last;
   };
+
+  [[gnu::always_inline]] Cover merged(const Cover& before, const Cover& added) const {
+    Cover both{
+        .singles = {before.singles[0] | added.singles[0], before.singles[1] | added.singles[1],
+                    before.singles[2] | added.singles[2]},
+        .counts = {before.counts[0] + added.counts[0], before.counts[1] + added.counts[1]},
+        .marks = before.marks | added.marks,
+        .length = before.length + added.length,
+        .first = 0,
+        .last = added.length > 0 ? added.last : before.last};
+    if (const auto id = before.last != 0 ? of_.bigram_ids_.find(before.last, added.first) : 0)
+        [[unlikely]] {
+      const auto [index, repeated] = of_.bigram_places_[id];
+      if (repeated) {
+        const std::size_t lane = index - of_.repeated_unigrams_;
+        both.counts[1] += (first_bytes(lane + 1) ^ first_bytes(lane)) & 1;
+      } else {
+        both.singles[1] |= Wide{Bits(index < 64), Bits(index >= 64)} << index % 64;
+      }
+    }
+    both.counts[0] = least(both.counts[0], limits_[0]);
+    both.counts[1] = least(both.counts[1], limits_[1]);
+    return both;
+  }
+
+  [[gnu::always_inline]] double score_of(const Cover& cover) const {
+    const auto count = [&](int i) {
+      return count_bits(cover.singles[i][0]) + count_bits(cover.singles[i][1]);
+    };
+    Wide marked = Wide(cover.marks);  // counted within each byte
+    marked -= marked >> 1 & 0x5555555555555555;
+    marked = (marked & 0x3333333333333333) + (marked >> 2 & 0x3333333333333333);
+    marked = (marked + (marked >> 4)) & 0x0f0f0f0f0f0f0f0f;
+    // Only the sum of unigrams and aligned tokens counts. It is 0 just when the unigrams are.
+    const int words =
+        count(0) + count(2) + sum(cover.counts[0] + least(Bytes(marked), cover.counts[0]));
+    return mean_fmeasure(words, count(1) + sum(cover.counts[1]), 0, cover.length,
+                         of_.reference_length_);
+  }
 
   static Bytes least(Bytes a, Bytes b) { return a < b ? a : b; }
   static int sum(Bytes bytes) {

@@ -44,7 +44,7 @@ def all_strings(items: list[Any], /) -> bool: ...
 def candidates(
     requests: list[tuple[Iterable[str], Sequence[int], str, Sequence[int], int]], threads: int, /
 ) -> list[tuple[NDArray[np.int32], NDArray[np.float64]]]:
-    """For each (sentences, numbers, reference, sizes, top): members padded with -1; scores."""
+    """For each (sentences, pool, reference, sizes, top): members padded with -1; scores."""
 
 def oracle(
     sentences: Iterable[str], reference: str, most: int, exact: bool, budget: int, /

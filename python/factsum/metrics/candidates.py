@@ -152,12 +152,16 @@ def _request(
     among: Iterable[int] | None,
     top: int | None,
 ) -> tuple[Sequence[str], list[int], str, tuple[int, ...], int]:
-    source, pool = _as_sentences(sentences), []
-    if among is not None:
-        pool = _as_pool(among, len(source))
-        source = [source[index] for index in pool]
-    wanted, held = _plan(len(source), sizes, top)
-    return source, pool, as_text("reference", reference), wanted, held
+    source = _as_sentences(sentences)
+    pool = [] if among is None else _as_pool(among, len(source))
+    wanted, held = _plan(len(source if among is None else pool), sizes, top)
+    return (
+        source if among is None or pool else (),
+        pool,
+        as_text("reference", reference),
+        wanted,
+        held,
+    )
 
 
 @functools.lru_cache(maxsize=256)
