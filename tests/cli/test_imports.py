@@ -11,7 +11,7 @@ import factsum
 from factsum.cli import COMMANDS
 
 HEAVY = {
-    *("asyncio", "huggingface_hub", "multiprocessing", "pathspec", "pyromark", "rich"),
+    *("asyncio", "bs4", "huggingface_hub", "multiprocessing", "pathspec", "pyromark", "rich"),
     *("sacrebleu", "ssl", "tokenizers", "torch", "yaml"),
     *("factsum.checking.drafts", "factsum.checking.reader", "factsum.editing.editor"),
     *("factsum.documents.formats.html", "factsum.documents.word", "factsum.facts.table"),

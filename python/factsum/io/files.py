@@ -221,7 +221,10 @@ def web_codec(label: str | None) -> str | None:
 
 def to_text(data: bytes, name: str, tried: Sequence[str], first_line: int = 1) -> Decoded:
     """Where all bytes become text: by their byte-order mark, or the first codec that fits."""
-    from bs4.dammit import EncodingDetector, UnicodeDammit
+    if tried[0] == "utf-8" and not data.startswith(codecs.BOM_UTF8):
+        with contextlib.suppress(UnicodeDecodeError):  # the other marks are not valid UTF-8
+            return Decoded(data.decode(), "utf-8", b"")
+    from bs4.dammit import EncodingDetector, UnicodeDammit  # as slow to import as NumPy
 
     body, marked = EncodingDetector.strip_byte_order_mark(data)
     mark = data[: len(data) - len(body)]

@@ -12,7 +12,8 @@ def with_centrality(forecast: _core.Forecast, share: float) -> _core.Forecast:
         return forecast
     count, width = len(lengths), stems.max() + 1
     sentence_of = np.repeat(np.arange(count), lengths)
-    holders, held = np.divmod(np.unique(sentence_of * width + stems), width)
+    pairs = np.sort(sentence_of * width + stems)  # np.unique takes several times as long
+    holders, held = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], width)
     spread = np.bincount(held)[held]
     squares = np.log(count / spread) ** 2
     central = np.bincount(holders, squares * (spread - 1), count)
