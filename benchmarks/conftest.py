@@ -1,4 +1,4 @@
-"""Shared inputs, and the table of ratios that closes a run."""
+"""The fixtures that time contenders, and record what a run's last tables show."""
 
 import json
 import multiprocessing
@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from ratios import Ratios
+
 os.environ["RAYON_NUM_THREADS"] = "1"  # rouge-score-rs reads it once, at its first batch
 
-_RESULTS = defaultdict(dict)  # work -> contender -> (seconds for one unit, unit)
-_NOTES = []
+_RATIOS = Ratios()
 
 
 def pytest_addoption(parser):
@@ -42,7 +43,7 @@ def race(benchmark):
         benchmark.pedantic(one_round, rounds=rounds)
         for name, result in results.items():
             count = units(result) if callable(units) else units
-            _RESULTS[work][name] = min(seconds[name]) / count, unit
+            _RATIOS.results[work][name] = min(seconds[name]) / count, unit
         return list(results.values())
 
     return race
@@ -70,7 +71,7 @@ def scaling(race):
             context.Process(target=_serve, args=(theirs, function), daemon=True).start()
             pipes.append(pipe)
 
-        def processes():
+        def both():
             for pipe in pipes:
                 pipe.send(True)
             for pipe in pipes:
@@ -82,7 +83,7 @@ def scaling(race):
 
         contenders = {
             "2 threads": lambda: twice(2),
-            "2 processes": processes,
+            "2 processes": both,
             "1 thread": lambda: twice(1),
         }
         try:
@@ -90,30 +91,35 @@ def scaling(race):
         finally:
             for pipe in pipes:
                 pipe.send(False)
-        share = _RESULTS[work]["2 processes"][0] / _RESULTS[work]["2 threads"][0]
-        _NOTES.append(f"{work}: two threads have {share:.0%} of two processes' speed")
+        threads, processes, alone = (_RATIOS.seconds(work, name) for name in contenders)
+        _RATIOS.figures[work] = (
+            f"two threads have {processes / threads:.0%} of two processes' speed, "
+            f"and {alone / threads:.2f}x one thread's"
+        )
         return two, one
 
     return scaling
 
 
 @pytest.fixture
+def ratios():
+    return _RATIOS
+
+
+@pytest.fixture
 def note():
-    return _NOTES.append
+    return _RATIOS.notes.append
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter, config):
-    """Each row's time for one unit, and how many times as long it is as its work's first row."""
-    if not (_RESULTS or _NOTES):
-        return
-    terminalreporter.section("time for one unit, and its ratio to the first row")
-    for work, rows in _RESULTS.items():
-        terminalreporter.line(work)
-        first = next(iter(rows.values()))[0]
-        for contender, (seconds, unit) in rows.items():
-            each = f"{seconds * 1e6:,.3f} us a {unit}"
-            terminalreporter.line(f"    {contender:<34}{each:>34}{seconds / first:>10.2f}x")
-    for line in _NOTES:
-        terminalreporter.line(line)
+    tables = {
+        "time for one unit, and its ratio to the first row": _RATIOS.every_time(),
+        "factsum's time, a peer's, and their ratio; then the other figures": _RATIOS.summary(),
+    }
+    for title, lines in tables.items():
+        if text := "\n".join(lines):
+            terminalreporter.section(title)
+            terminalreporter.line(text)
     if path := config.getoption("--ratios", None):
-        path.write_text(json.dumps(_RESULTS, indent=1))
+        path.write_text(json.dumps(_RATIOS.results, indent=1))

@@ -2,6 +2,7 @@ import json
 import random
 import tarfile
 
+import numpy as np
 import pytest
 from rapidfuzz.distance import LCSseq
 
@@ -49,8 +50,9 @@ def test_align(race, request, length, fresh):
         return [[" ".join(tokens).split() for tokens in side] for side in sides] if fresh else sides
 
     work = f"Alignment, {length}, {'new strings' if fresh else 'hashed before'}"
-    ours, theirs = race(work, contenders, len(sides[0]), "pair", 30 if fresh else 100, setup)
-    assert (ours.actions != factsum.Action.KEEP).sum() == sum(map(len, theirs))
+    ours, theirs = race(work, contenders, len(sides[0]), "pair", 15 if fresh else 60, setup)
+    edits = np.concatenate([[0], (ours.actions != factsum.Action.KEEP).cumsum()])
+    assert np.diff(edits[ours.offsets]).tolist() == list(map(len, theirs))  # ties may differ
 
 
 @pytest.mark.parametrize("length", ["sentences", "stories"])
@@ -60,5 +62,5 @@ def test_threads(scaling, request, length):
     def align(threads):
         return factsum.align_batch(*sides, threads=threads)
 
-    two, one = scaling(f"Alignment, scaling, {length}", align, len(sides[0]), "pair", 60)
+    two, one = scaling(f"Threads, alignment, {length}", align, len(sides[0]), "pair", 60)
     assert (two.actions == one.actions).all() and (two.offsets == one.offsets).all()

@@ -62,40 +62,29 @@ def same_actions(ours, theirs):
     return np.mean([np.array_equal(a, b) for a, b in zip(*drafts, strict=True)])
 
 
-@pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("size", ["bundled size", "300/300/600"])
-def test_batch_128(race, note, models, size, threads):
+def test_batch_128(race, models, size):
     """Each decoder is given the whole list. PyTorch's sorts it by length, into batches of 128."""
-    torch.set_num_threads(threads)
+    torch.set_num_threads(1)
     tensors, drafts = models[size], encoded_drafts()[: 2560 if size == "bundled size" else 640]
     decoders = {
-        "factsum": NativeDecoder(tensors, threads),
-        "factsum int8": NativeDecoder(tensors, threads, int8=True),
+        "factsum": NativeDecoder(tensors, 1),
+        "factsum, int8": NativeDecoder(tensors, 1, int8=True),
         "PyTorch": TorchDecoder(Network.from_tensors(tensors), 128),
     }
-    seconds = {name: [] for name in decoders}
-
-    def decode(name):
-        start = time.perf_counter()
-        result = decoders[name].arrays(drafts)
-        seconds[name].append(time.perf_counter() - start)
-        return result
-
-    work = f"Decoding, {size}, batch 128, {threads} thread(s)"
-    contenders = {name: functools.partial(decode, name) for name in decoders}
+    contenders = {name: functools.partial(own.arrays, drafts) for name, own in decoders.items()}
+    work = f"Decoding, {size}, batch 128"
     ours, rounded, theirs = race(work, contenders, lambda result: len(result[0]), "step", 3)
-    floats, int8, peer = map(min, seconds.values())
-    note(f"{work}: {peer / floats:.1f}x PyTorch, and {peer / int8:.1f}x in int8")
     assert same_actions(ours, theirs) >= 0.999
     assert same_actions(rounded, theirs) >= 0.99  # a small sample; the next test has the bar
 
 
-def test_int8_chooses_the_same_actions(note, models):
+def test_int8_chooses_the_same_actions(ratios, models):
     tensors, drafts = models["bundled size"], encoded_drafts()
     share = same_actions(
         *(NativeDecoder(tensors, 2, int8=on).arrays(drafts) for on in (True, False))
     )
-    note(f"Decoding, int8: the same steps as float32 on {share:.2%} of {len(drafts):,} drafts")
+    ratios.figures["Decoding, int8"] = f"float32's steps on {share:.2%} of {len(drafts):,} drafts"
     assert share >= 0.995
 
 
@@ -106,28 +95,34 @@ def test_one_draft(race, models):
         "factsum": in_batches(NativeDecoder(tensors, 1), drafts, 1),
         "PyTorch": in_batches(TorchDecoder(Network.from_tensors(tensors)), drafts, 1),
     }
-    ours, theirs = race("Decoding, one draft", contenders, len, "step", 4)
+    ours, theirs = race("Decoding, one draft", contenders, len, "step", 3)
     assert np.array_equal(ours[:, :3], theirs[:, :3])
 
 
-def test_threads(race, models):
-    tensors, drafts = models["bundled size"], encoded_drafts()[:1280]
-    contenders = {f"{n}": in_batches(NativeDecoder(tensors, n), drafts, 128) for n in (2, 1)}
-    race("Decoding, threads", contenders, len, "step")
+def test_threads(scaling, models):
+    decoders = {threads: NativeDecoder(models["bundled size"], threads) for threads in (1, 2)}
+    drafts = encoded_drafts()[:640]
+    two, one = scaling(
+        "Threads, decoding", lambda n: decoders[n].arrays(drafts)[0], len(drafts), "draft", 6
+    )
+    assert np.array_equal(two, one)
 
 
 @pytest.mark.parametrize("grown", ["N", "M"])
-def test_growth(race, models, grown):
+def test_growth(race, ratios, models, grown):
     """Time for one step: flat in N, and linear in M."""
     decoder, contenders = NativeDecoder(models["bundled size"], 1), {}
     for times in (1, 10, 100):
         n, m = (times, 1) if grown == "N" else (1, times)
         drafts = [
             Encoded(d.draft[:-1] * n + d.draft[-1:], d.rows[:1] + d.rows[1:] * m)
-            for d in encoded_drafts()[:128]
+            for d in encoded_drafts()[:64]
         ]
         contenders[f"{times}x"] = in_batches(decoder, drafts, 128)
-    race(f"Decoding, growth in {grown}", contenders, len, "step", 2)
+    work = f"Decoding, growth in {grown}"
+    race(work, contenders, len, "step", 2)
+    each = (f"{ratios.seconds(work, name) * 1e6:.0f} us a step at {name}" for name in contenders)
+    ratios.figures[work] = ", ".join(each)
 
 
 def best_seconds(function, rounds=7):
@@ -161,7 +156,7 @@ def multiply_adds(tensors, item, decoded):
 
 
 @pytest.mark.parametrize("size", ["bundled size", "300/300/600"])
-def test_share_of_the_matrix_product_rate(note, models, size):
+def test_share_of_the_matrix_product_rate(ratios, models, size):
     torch.set_num_threads(1)
     square = torch.rand(1536, 1536)
     peak = len(square) ** 3 / best_seconds(lambda: square @ square)
@@ -170,8 +165,8 @@ def test_share_of_the_matrix_product_rate(note, models, size):
     pairs = zip(drafts, decoder(drafts), strict=True)
     work = sum(multiply_adds(models[size], *pair) for pair in pairs)
     rate = work / best_seconds(in_batches(decoder, drafts, 128), 4)
-    note(
-        f"Decoding, {size}: {2e-9 * rate:.1f} GFLOPS a core, {rate / peak:.0%} of {2e-9 * peak:.1f}"
+    ratios.figures[f"Decoding, {size}, share of a large product's rate"] = (
+        f"{rate / peak:.0%}: {2e-9 * rate:.1f} of {2e-9 * peak:.1f} GFLOPS"
     )
     assert work > 0
 

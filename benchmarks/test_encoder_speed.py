@@ -90,33 +90,13 @@ def cosines(a, b):
     return (a * b).sum(axis=1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
 
 
-@pytest.fixture
-def contest(race, note):
-    """Race factsum against each peer at each batch size, and note the ratio to each one's best.
-
-    Returns the results, factsum's first, and factsum's best seconds.
-    """
-
-    def contest(work, ours, peers, sizes, units, unit, rounds):
-        best = {}
-
-        def timed(name, function, *arguments):
-            start = time.perf_counter()
-            result = function(*arguments)
-            best[name] = min(best.get(name, np.inf), time.perf_counter() - start)
-            return result
-
-        contenders = {"factsum": functools.partial(timed, "factsum", ours)} | {
-            f"{name}, batch {size}": functools.partial(timed, name, peer, size)
-            for name, peer in peers.items()
-            for size in sizes
-        }
-        results = race(work, contenders, units, unit, rounds)
-        for name in peers:
-            note(f"{work}: {best[name] / best['factsum']:.2f}x {name} at its best batch size")
-        return results, best["factsum"]
-
-    return contest
+def contenders(ours, peers, sizes):
+    """factsum, and each peer at each batch size."""
+    return {"factsum": ours} | {
+        f"{name}, batch {size}": functools.partial(peer, size)
+        for name, peer in peers.items()
+        for size in sizes
+    }
 
 
 def share_of_peak(config, rows, seconds):
@@ -131,34 +111,30 @@ def share_of_peak(config, rows, seconds):
     each = config["num_hidden_layers"] * width * (4 * width + 2 * inner)
     rate = each * sum(map(len, rows)) / seconds
     return (
-        f"{rate / 1e9:.0f} G int8 multiply-adds a second, {rate / peak:.0%} of the peak of "
-        f"{peak / 1e9:.0f} on {_core.chosen_isa()}"
+        f"{rate / peak:.0%}: {rate / 1e9:.0f} of {peak / 1e9:.0f} G multiply-adds a second, "
+        f"on {_core.chosen_isa()}"
     )
 
 
-def test_sentences_against_onnxruntime(contest, note, minilm, sentences, exact, onnx):
-    work, encoder = "MiniLM-L6 on sentences", minilm.encoder(1)
+def test_sentences_against_onnxruntime(race, ratios, minilm, sentences, exact, onnx):
+    work = "MiniLM-L6 on sentences"
+    ours = functools.partial(native, minilm.encoder(1), sentences)
     peers = {"onnxruntime int8": lambda size: padded(onnx, size, sentences)}
-    results, seconds = contest(
-        work,
-        lambda: native(encoder, sentences),
-        peers,
-        (1, 2, 4, 8, 16),
-        len(sentences),
-        "sentence",
-        5,
-    )
+    results = race(work, contenders(ours, peers, (1, 2, 4, 8, 16)), len(sentences), "sentence", 4)
     ours, *theirs = (cosines(vectors(states), exact) for states in results)
-    note(f"{work}: {share_of_peak(minilm.config, sentences, seconds)}")
-    note(
-        f"{work}: cosine with float32 {ours.mean():.4f}, least {ours.min():.4f}; "
+    seconds = ratios.seconds(work, "factsum") * len(sentences)
+    ratios.figures["MiniLM-L6, share of the int8 peak"] = share_of_peak(
+        minilm.config, sentences, seconds
+    )
+    ratios.figures["MiniLM-L6, cosine with float32"] = (
+        f"{ours.mean():.4f}, least {ours.min():.4f}; "
         f"onnxruntime's {np.mean(theirs):.4f}, least {np.min(theirs):.4f}"
     )
     assert ours.min() > 0.98
     assert np.mean(theirs) > 0.98
 
 
-def test_a_summary_for_a_question_against_onnxruntime(contest, note, onnx, monkeypatch):
+def test_a_summary_for_a_question_against_onnxruntime(race, note, onnx, monkeypatch):
     """The two sides are the same call, with only the encoder's forward pass exchanged."""
     passages = qed_part(data_path("evidence/qed_nq.dev.jsonl.xz"), "test")
     cases, ours = [*islice(natural_questions(passages), 3)], SentenceEncoder(*MINILM, 1)
@@ -175,9 +151,8 @@ def test_a_summary_for_a_question_against_onnxruntime(contest, note, onnx, monke
         return summaries(theirs)
 
     work, peers = "summarize(query=) on ten passages", {"onnxruntime int8": by_onnxruntime}
-    (expected, *others), _ = contest(
-        work, lambda: summaries(ours), peers, (1, 2, 4, 8, 16), len(cases), "call", 3
-    )
+    calls = contenders(lambda: summaries(ours), peers, (1, 2, 4, 8, 16))
+    expected, *others = race(work, calls, len(cases), "call", 3)
     pairs = [pair for own in others for pair in zip(expected, own, strict=True)]
     alike = [cosines(np.array([a.scores]), np.array([b.scores]))[0] for a, b in pairs]
     same = [a.text == b.text for a, b in pairs]
@@ -186,7 +161,7 @@ def test_a_summary_for_a_question_against_onnxruntime(contest, note, onnx, monke
     assert np.mean(same) > 0.5
 
 
-def test_sentences_against_ctranslate2_and_pytorch(contest, minilm, sentences, exact, tmp_path):
+def test_sentences_against_ctranslate2_and_pytorch(race, minilm, sentences, exact, tmp_path):
     torch.set_num_threads(1)
     model = transformers.AutoModel.from_pretrained(fetch(*MINILM)).eval()
     converter = ctranslate2.converters.TransformersConverter(MINILM[0], revision=MINILM[1])
@@ -207,18 +182,25 @@ def test_sentences_against_ctranslate2_and_pytorch(contest, minilm, sentences, e
     }
     ours = functools.partial(native, minilm.encoder(1), sentences)
     work = "MiniLM-L6 on sentences, other peers"
-    results, _ = contest(work, ours, peers, (4, 16, 32), len(sentences), "sentence", 2)
-    for states in results:
+    for states in race(work, contenders(ours, peers, (4, 16, 32)), len(sentences), "sentence", 2):
         assert cosines(vectors(states), exact).min() > 0.98
+
+
+def test_threads(scaling, minilm, sentences):
+    encoders, rows = {threads: minilm.encoder(threads) for threads in (1, 2)}, sentences[:64]
+    two, one = scaling(
+        "Threads, the encoder", lambda n: native(encoders[n], rows), len(rows), "sentence", 6
+    )
+    assert all(map(np.array_equal, two, one))
 
 
 def test_question_answering(race, note):
     """RoBERTa's layer norms make outliers, which are hard on int8."""
     model, cases = load_pretrained(*ROBERTA), records("evidence/qed_nq.dev.jsonl.xz", 60)
     rows = [model.tokenizer.encode(case["question"], case["text"]).ids[:384] for case in cases]
-    encoders = {"int8": model.encoder(1), "float32": Encoder(model.config, model.tensors, 1)}
-    contenders = {name: functools.partial(native, own, rows) for name, own in encoders.items()}
-    ours, expected = race("tinyroberta on passages", contenders, len(rows), "passage", 2)
+    encoders = {"factsum": model.encoder(1), "float32": Encoder(model.config, model.tensors, 1)}
+    runs = {name: functools.partial(native, own, rows) for name, own in encoders.items()}
+    ours, expected = race("tinyroberta on passages", runs, len(rows), "passage", 1)
 
     def logits(states):
         return states @ model.tensors["qa_outputs.weight"].T

@@ -69,7 +69,7 @@ def test_threads(scaling, pairs):
     def score(threads):
         return factsum.rouge(*pairs, threads=threads)
 
-    two, one = scaling("ROUGE, scaling", score, len(pairs[0]), "pair", 60)
+    two, one = scaling("Threads, ROUGE", score, len(pairs[0]), "pair", 40)
     assert (as_table(two) == as_table(one)).all()
 
 
@@ -102,11 +102,12 @@ def test_candidates(race, records, work):
         contenders,
         lambda lists: sum(map(len, lists)),
         "candidate",
-        4 if work == "all" else 12,
+        3 if work == "all" else 12,
     )
     for found, expected in zip(ours, theirs, strict=True):
         scores = dict(zip(found.indices, found.scores, strict=True))
-        assert scores == pytest.approx({members: mean for mean, members in expected}, abs=1e-12)
+        assert len(found) == len(expected)
+        assert all(abs(scores[members] - mean) < 1e-12 for mean, members in expected)
 
 
 @pytest.fixture(scope="module")
@@ -126,7 +127,7 @@ def test_candidate_threads(scaling, records, papers, work):
         return factsum.candidates_batch(*sides, threads=threads, **options)
 
     count = sum(math.comb(len(s), n) for s in sides[0] for n in options.get("sizes", (2, 3)))
-    two, one = scaling(f"Candidates, scaling, {work}", enumerate_all, count, "candidate", 8)
+    two, one = scaling(f"Threads, candidates, {work}", enumerate_all, count, "candidate", 8)
     for first, second in zip(two, one, strict=True):
         assert (first.indices.array == second.indices.array).all()
         assert (first.scores == second.scores).all()

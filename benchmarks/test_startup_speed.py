@@ -8,17 +8,17 @@ from pathlib import Path
 import factsum
 
 ARTICLE = Path(__file__).parent.parent / "examples" / "article.txt"
-# Typer reads options with pydantic, and Beautiful Soup turns bytes into text.
+# Typer reads options with pydantic.
 LIBRARIES = """
 import atexit, gc
 gc.disable(), atexit.register(gc.freeze)
-import bs4.dammit, numpy, typer
+import numpy, typer
 def command(file: str): ...
 typer.run(command)
 """
 
 
-def test_first_summary(race, tmp_path):
+def test_first_summary(race, ratios, tmp_path):
     """The first round writes the bytecode, as an installation does."""
     settings = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(tmp_path)}
 
@@ -28,8 +28,13 @@ def test_first_summary(race, tmp_path):
 
     contenders = {
         "import numpy": python("-c", "import numpy"),
-        "factsum summarize": python("-m", "factsum", "summarize", ARTICLE),
+        "summarize": python("-m", "factsum", "summarize", ARTICLE),
         "its libraries alone": python("-c", LIBRARIES, ARTICLE),
     }
     _, printed, _ = race("Start-up", contenders, 1, "process", rounds=11)
+    numpy, whole, libraries = (ratios.seconds("Start-up", name) for name in contenders)
+    ratios.figures["Start-up"] = (
+        f"{whole:.2f} s, {whole / numpy:.2f}x the time of importing numpy; "
+        f"numpy and typer alone take {libraries / numpy:.2f}x"
+    )
     assert printed == factsum.summarize(ARTICLE).text + "\n"
