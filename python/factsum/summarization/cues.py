@@ -64,7 +64,7 @@ CONNECTIVE = re.compile(
     r"|that)|(?:by|since|until|back) then|more (?:specifically|precisely|generally|importantly)"
     r"|(?:in )?the (?:same|other|rest|pair)|the (?:second|third|next|last|first|two) (?:is|are"
     r"|was|were|one|step|case|form|way)|the (?:reason|result|idea|problem|answer|difference|point"
-    r"|solution|trick) (?:here )?(?:is|was)|an? (?:second|third|similar|further|related)"
+    r"|solution|question|trick) (?:here )?(?:is|was)|an? (?:second|third|similar|further|related)"
     r"|one (?:such|other|example)|each one|an? consequence|e g|i e|(?:\w+ ){1,2}(?:bit|while"
     r"|hours|minutes|days?|weeks?|months?|years?) (?:later|earlier))\b"
     r"|(?:\w+ ){0,8}(?:, )?(?:however|therefore|nevertheless|nonetheless|on the other hand"

@@ -35,6 +35,7 @@ _HEAVIEST = 2.25
 WEAK = 0.3 / _HEAVIEST  # a summary is not padded with sentences that score less
 _MOST_READ = 500  # sentences whose words are weighed; the others go by their place alone
 _LEAD_WORDS = 60  # the lead is the first sections, until they hold this many
+_LONG = 45  # words in a sentence, or twice the document's usual number
 _LEAD_PARAGRAPHS = 8
 _SHORTEST_ABSTRACT = 50  # words
 
@@ -77,13 +78,14 @@ def weights(source: Source) -> list[float]:
     spoken = source.spoken
     found = [1.0] * len(source.texts) if spoken else _by_place(source)
     topics = Topics(source)
+    long = max(_LONG, 2 * float(np.median([*map(count_words, source.texts[:_MOST_READ])])))
     read = set(heapq.nlargest(_MOST_READ * (1 + 4 * spoken), range(len(found)), found.__getitem__))
     for index in range(len(found)):
         if index not in read:
             found[index] *= 0.3
             continue
         text = source.said(index)
-        found[index] *= _by_form(text) * (0.5 + 0.5 * topics.share(text))
+        found[index] *= _by_form(text, long) * (0.5 + 0.5 * topics.share(text))
         if _takes_up_a_detail(source, index, topics):
             found[index] *= 0.65
         if spoken:
@@ -141,12 +143,15 @@ def _by_place(source: Source) -> list[float]:
                 weight *= 1 - 0.3 * own[0] / len(found)  # details and appendices come last
             if part.kind is not Kind.PARAGRAPH or (part.interrupted and number):
                 weight *= 0.75
+            if not source.is_sentence(own[0]) and source.texts[own[0]].count(" ") >= 6:
+                weight *= 0.6  # it is the rest of a clause, or of what follows a formula
             if (
                 len(own) > 1
                 and source.texts[own[0]].count(" ") < 6
                 and source.needs(own[0]) is None
             ):
                 weight = max(weight, 0.65)  # a run-in heading starts a section of its own
+                leads = leads and words < _LEAD_WORDS
                 del own[0]
             if has_abstract and place.section is not Section.ABSTRACT:
                 weight *= 0.5
@@ -182,7 +187,7 @@ def _is_opener(source: Source, index: int) -> bool:
     return stands and count_words(source.texts[index]) > 6 and _by_form(source.texts[index]) >= 0.5
 
 
-def _by_form(text: str) -> float:
+def _by_form(text: str, long: float = _LONG) -> float:
     """Above 1 for a thesis or a definition; below for what reads badly on its own."""
     words, weight = max(1, count_words(text)), 1.0
     if cues.PURPOSE.search(text):
@@ -204,4 +209,4 @@ def _by_form(text: str) -> float:
     ):
         weight *= factor if flawed else 1
     weight *= 0.8 ** len(_TECHNICAL.findall(text))
-    return weight * min(1.0, (words / 10) ** 1.5, 45 / words)
+    return weight * min(1.0, (words / 10) ** 1.5, long / words)

@@ -15,7 +15,7 @@ _CLOSES = re.compile(
     r"[”\"’'](?:(?<=”)|(?<=')'|(?<=[^\s(\[]\")(?!\w)|(?<=[.,!?].)(?!\w)|(?<=[.,!?] \")(?!\S))"
 )
 _TERM = re.compile(r"```|`+[^`'\s][^`']{0,80}`+|[‘'][^'’]{1,60}\w['’](?!\w)")  # no one's speech
-_QUOTED = re.compile(r"“[^”]*”|\"[^\"]*\"|``.*?''|(?<!\S)[‘'][A-Z].*?[.,!?][’']")
+_QUOTED = re.compile(r"“[^“”]*”|\"[^\"]*\"|``[^`]*?''|(?<!\S)[‘'][A-Z].{0,600}?[.,!?][’']")
 _DOTTED = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof)\.")
 _HEAD = 14  # words and commas; a later pronoun mostly refers within its own sentence
 _FARTHEST = 6  # sentences back to a name, or to the start of a quotation

@@ -97,7 +97,7 @@ def _fitting_count(
         more = sum(count_words(source.texts[other]) for other in new)
         weak = scores[index] < WEAK * min(1.0, 1.8 * words / length) and not generous
         full = len(chosen) >= _MOST_UNASKED and not generous
-        if len(chosen) >= 2 and (weak or full or words + more / 2 > length):
+        if len(chosen) >= 2 and (weak or full or words + more / 2 * (len(chosen) > 2) > length):
             break
         if room.holds(new):
             chosen, words = chosen | new, words + more
