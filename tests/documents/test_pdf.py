@@ -45,6 +45,21 @@ def test_a_sentence_joins_across_pages_without_their_furniture(tmp_path):
     assert patch(document, [(start, start + 2, "14")]).refused == {0: "PDF files are read only"}
 
 
+def test_tex_s_accents_join_their_letters_and_an_abstract_has_its_heading(tmp_path):
+    document = read(tmp_path, ["Abstract", "tidewatch is by Sch¨olkopf and Mu˜noz, and it´s free."])
+    assert [(block.kind.name, block.text) for block in document.blocks] == [
+        ("HEADING", "Abstract"),
+        ("PARAGRAPH", "tidewatch is by Schölkopf and Muñoz, and it´s free."),
+    ]
+
+
+def test_a_running_head_inside_a_wide_margin_is_furniture(tmp_path):
+    lines = [f"The tide rose by {feet} feet." for feet in range(10)]
+    pages = ([f"{number} CHAPTER 2. TIDES", "", "", *lines] for number in (7, 8, 9))
+    text = read(tmp_path, *pages).text
+    assert "CHAPTER" not in text and text.count("The tide rose") == 30
+
+
 @pytest.mark.parametrize("furnished", [False, True])
 def test_scanned_pages_are_named(tmp_path, furnished):
     with pytest.warns(factsum.FactsumWarning, match="no text was found on pages 2, 3, 4"):

@@ -23,11 +23,18 @@ _PRINTED = str.maketrans(
     dict.fromkeys(map(chr, range(32)), " ") | dict.fromkeys(_BREAK, "-") | {"\uf0b7": "•"}
 )
 _EDGE = 0.12  # of a page's height, in which its furniture lies
+_FULL_PAGE = 10  # lines
 _PAGE_NUMBER = re.compile(
     r"[-–\s]*(?:(?:page|p\.)\s*)?(?:\d+|[ivx]{1,5})(?:\s*(?:of|/)\s*\d+)?[-–\s]*", re.I
 )
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)?|Table) \d+\s*(?:[.:|–—]|[A-Z])")
 _REFERENCES = re.compile(r"(?:\d+\.? )?(?:references|bibliography|works cited)", re.IGNORECASE)
+_ABSTRACT = ("Abstract", "ABSTRACT")  # often set in the type of the text under it
+# TeX prints an accent as a character of its own, before its letter.
+_ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
+_ACCENTED = re.compile(
+    r"(?:[¨´ˆ][aeiou\u0131]|˜[ano]|ˇ[cersz])(?:(?<=[a-z]..)|(?=[a-z]{2}))", re.IGNORECASE
+)
 _PREFIXES = frozenset(
     re.findall(
         r"\w+", "be con de dis en ex for im in inter mis out over per pre pro re sub un under"
@@ -109,6 +116,7 @@ def _lines(page: Any, number: int) -> Iterator[_Line]:
                 characters[digit.start() : digit.end()] = scripts.shift(digit[0], "raised")
         words = "".join(characters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         words = re.sub("[\ufb00-\ufb06]", lambda m: unicodedata.normalize("NFKC", m[0]), words)
+        words = _ACCENTED.sub(_composed, words)
         yield _Line(
             words.translate(_PRINTED).strip() or "\ufffd",
             number,
@@ -121,14 +129,25 @@ def _lines(page: Any, number: int) -> Iterator[_Line]:
         )
 
 
+def _composed(pair: re.Match[str]) -> str:
+    accent, letter = pair[0][0], pair[0][1].replace("\u0131", "i")
+    return unicodedata.normalize("NFC", letter + _ACCENTS[accent])
+
+
 def _furniture(pages: list[list[_Line]]) -> set[_Line]:
-    """Page numbers, and lines at the edge that recur, with no number changing but the page's."""
+    """Page numbers, and lines at the edge that recur, with no number changing but the page's.
+
+    Where margins are wide, so is a top line that stands apart and holds the page's number.
+    """
     seen = defaultdict(list)
-    for line in (line for page in pages for line in page if line.at_edge):
-        seen[round(line.base / 6), line.text].append(line)
+    heads = {top[0] for page in pages if len(top := _top_lines(page)) == 1}
+    for line in (line for page in pages for line in page if line.at_edge or line in heads):
+        if line.at_edge:
+            seen[round(line.base / 6), line.text].append(line)
         for match in itertools.islice(re.finditer(r"(?<![\d.,])\d{1,5}(?![\d.,]\d)", line.text), 8):
             rest = line.text[: match.start()] + line.text[match.end() :]
-            seen[int(match[0]) - line.page, rest].append(line)
+            if line.at_edge or not (is_finished(line.text) or _CAPTION.match(line.text)):
+                seen[int(match[0]) - line.page, rest].append(line)
     least = max(2, min(3, len(pages) // 2))
     found = {line for own in seen.values() if len({o.page for o in own}) >= least for line in own}
     texts = {line.text for line in found}
@@ -137,6 +156,14 @@ def _furniture(pages: list[list[_Line]]) -> set[_Line]:
         found.update(line for line in ends if line.at_edge and _PAGE_NUMBER.fullmatch(line.text))
         found.update(line for line in ends if line.at_edge and line.text in texts)
     return found if len(found) < sum(map(len, pages)) else set()
+
+
+def _top_lines(page: list[_Line]) -> list[_Line]:
+    """The highest line of a full page, and any that lie close under it."""
+    if len(page) < _FULL_PAGE:
+        return []
+    top = min(page, key=lambda line: line.base)
+    return [line for line in page if line.base < top.base + 1.8 * top.size]
 
 
 def _blocks(pages: list[list[_Line]]) -> list[Block]:
@@ -153,7 +180,7 @@ def _blocks(pages: list[list[_Line]]) -> list[Block]:
         kind, item = Kind.PARAGRAPH, re.match(r"[•‣◦▪]\s*", first.text)
         if _CAPTION.match(text):
             kind = Kind.CAPTION
-        elif _REFERENCES.fullmatch(text) or _is_heading(paragraph, body):
+        elif _REFERENCES.fullmatch(text) or text in _ABSTRACT or _is_heading(paragraph, body):
             kind, listing = Kind.HEADING, bool(_REFERENCES.fullmatch(text))
         elif listing or item:
             kind = Kind.REFERENCE if listing else Kind.LIST_ITEM
@@ -187,6 +214,8 @@ def _paragraphs(lines: list[_Line]) -> Iterator[list[_Line]]:
         short = line.right < max(right, following.right if below else 0) - 4 * line.size
         if not level and (
             abs(following.size - line.size) > 0.1 * line.size
+            or (line.text in _ABSTRACT and len(paragraph) == 1)
+            or (following.text in _ABSTRACT and step > 1.3 * line.size)
             or (following.bold != line.bold and (finished or short))
             or (below and step > 1.3 * pitch * line.size and not following.text[0].islower())
             or (finished and (short or not below or following.left > line.left + line.size / 2))
@@ -219,7 +248,8 @@ def _rejoined(paragraphs: Iterator[list[_Line]], body: float) -> list[list[_Line
         else:
             done.append(paragraph)
         if main:
-            unfinished = [] if is_finished(last.text) or first.bold else paragraph
+            closed = is_finished(last.text) or first.bold or last.text in _ABSTRACT
+            unfinished = [] if closed else paragraph
     return done
 
 
