@@ -2,8 +2,8 @@
 
     PYTHONPATH=tests python benchmarks/unseen_fields.py FOLDER [FIELD...]
 
-For each field, a short training without it is kept in FOLDER, and then scored with and without
-centrality on that field's validation texts, or on training texts that it never saw.
+For each field, a short training without it is kept in FOLDER, and then scored with several shares
+of centrality on that field's validation texts, or on training texts that it never saw.
 No test file is read.
 """
 
@@ -29,7 +29,9 @@ SCORED_ON = {
     "posts": {"reddit_tifu.train": 2, "multinews.train": 9},
     "openings": {"xsum.valid": 2},
     "papers": {"pubmed.valid": 6},
+    "meetings": {"qmsum_spans.valid": 3},
 }
+SHARES = (0, 0.3, 0.6, 0.9)
 NEWS = 2000
 SCORED = 250
 
@@ -63,12 +65,12 @@ def score(model, name, count, share):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", factsum.FactsumWarning)
-    folder, shares = Path(sys.argv[1]), (0, load_model("small", "summarizer").config["centrality"])
+    folder = Path(sys.argv[1])
     folder.mkdir(exist_ok=True)
     for field in sys.argv[2:] or SCORED_ON:
         if not (folder / field / "config.json").exists():
             train(folder, field)
         model = load_model(folder / field, "summarizer")
         for name, count in SCORED_ON[field].items():
-            plain, mixed = (score(model, name, count, share) for share in shares)
-            print(f"{name}, {count} sentences: ROUGE-1 {plain:.2f}, with centrality {mixed:.2f}")
+            scores = (f"{score(model, name, count, share):.2f} at {share}" for share in SHARES)
+            print(f"{name}, {count} sentences: ROUGE-1", ", ".join(scores))

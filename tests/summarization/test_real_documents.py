@@ -45,6 +45,31 @@ Roy, A. (2011). Spring tides and ferry delays. Journal of Tides, 4, 1–9.
 
 Spring tides explain ferry delays on the Saltmere route in summer.
 """
+MANUAL = """# Tidewatch
+
+Permission is granted to copy and distribute this manual under the terms of the same licence.
+
+This manual is not complete, and your comments on it are very welcome.
+
+## What is Tidewatch?
+
+Tidewatch is a tide predictor. It works out the height of the tide at any harbour from old records.
+
+This manual describes how to install Tidewatch and how to predict the tide for a harbour.
+
+Tidewatch can warn of three things:
+
+- Spring tides that flood the harbour and the quay.
+- Low tides that strand boats in the harbour.
+
+## Records
+
+The tide records of a harbour are kept in a folder that Tidewatch reads when it starts.
+
+## License
+
+Tidewatch predicts the tide for any harbour only for those who accept the conditions in full.
+"""
 TALK = (
     "Ann: Good morning.\nTom: Morning. The ferry budget for next year is two million pounds.\n"
     "Ann: That is a lot\nTom: Yes.\nAnn: Fine. We decided to buy a second ferry in May.\n"
@@ -65,6 +90,54 @@ def test_the_abstract_and_its_conclusion_come_first():
     assert summary.text.endswith("a later timetable would prevent them.")
 
 
+def test_a_manual_is_summarized_by_what_it_is_and_not_by_its_notices_or_details():
+    assert factsum.summarize(MANUAL, format="markdown").text == (
+        "Tidewatch is a tide predictor. It works out the height of the tide at any harbour from "
+        "old records. This manual describes how to install Tidewatch and how to predict the tide "
+        "for a harbour."
+    )
+
+
+@pytest.mark.parametrize(
+    "heading", ["Typographic conventions", "Revision history", "Installation", "Options"]
+)
+def test_front_matter_is_no_lead(heading):
+    text = (
+        f"# Tides\n\n## {heading}\n\nThe names of the harbours whose tides are known are printed "
+        "in bold type, and the heights of the tides that were measured there are in italics."
+        "\n\n## Introduction\n\nOld records tell the height of the tide at any harbour."
+    )
+    assert factsum.summarize(text, format="markdown", sentences=1).text.startswith("Old records")
+
+
+def test_a_page_that_is_all_preformatted_is_read_as_plain_text():
+    page = (
+        "<h1>Tidewatch</h1><pre>Tidewatch is a tide predictor\nfor ports &amp; harbours.\n\n"
+        "    $ tidewatch --port hull\n\nIt needs a year of records.</pre>"
+    )
+    summary = factsum.summarize(page, format="html", sentences=1)
+    assert summary.text == "Tidewatch is a tide predictor for ports & harbours."
+    assert page[: summary.sentences[0].end].endswith("&amp; harbours.")
+    page += "<p>The records are kept in a folder."
+    assert factsum.summarize(page, format="html").text == "The records are kept in a folder."
+
+
+def test_a_sentence_that_starts_with_a_link_is_not_placed_in_its_address():
+    page = '<p><a href="/ferries">The ferry</a> runs twice a day.'
+    (sentence,) = factsum.summarize(page, format="html").sentences
+    assert page[sentence.start : sentence.end] == "The ferry</a> runs twice a day."
+
+
+def test_a_list_of_contents_does_not_use_up_the_lead():
+    contents = "".join(f"{n} Tides and harbours of the coast, part {n}\n" for n in range(1, 40))
+    text = (
+        f"{contents}\nWhat is Tidewatch?\n==================\n\n"
+        "Tidewatch works out the height of the tide at any harbour from old records.\n\n"
+        "Options\n=======\n\nThe tide of a harbour is printed in feet unless metres are asked for."
+    )
+    assert factsum.summarize(text, format="text", sentences=1).text.startswith("Tidewatch works")
+
+
 @pytest.mark.parametrize(
     ("format", "source", "clean"),
     [
@@ -75,6 +148,13 @@ def test_the_abstract_and_its_conclusion_come_first():
         ("markdown", "Results: Trade grew.", "Trade grew."),
         ("html", "<p>It grew.<sup>12</sup> We left.", "It grew. We left."),
         ("html", '<p>See <a class="reference internal">loops</a> now.', "See loops now."),
+        ("text", "Use :mod:`os` or `the shell <a.b>`_ [1]_.", "Use os or the shell."),
+        ("text", "Tides_ use PY_.\n\n.. _Tides: a.b", "Tides use PY_.\n\n.. _Tides: a.b"),
+        (
+            "text",
+            "It grew [Roy11]. Run ls [FILE] now.\n\n[Roy11] A. Roy, Tides.",
+            "It grew. Run ls [FILE] now.\n\n[Roy11] A. Roy, Tides.",
+        ),
         ("text", "We met (Paris, 2024) once.", "We met (Paris, 2024) once."),
         (
             "text",

@@ -43,6 +43,11 @@ def test_a_pronoun_is_not_given_to_the_wrong_person():
         ('Roy spoke.|"The plan failed."', {0}),
         ('Roy said: "The plan failed."|The council meets in May.', set()),
         ("Call `Open` or ``close`` on the 'Ferry' page.|The council meets in May.", set()),
+        ("Sales rose.|The shop in Leeds, for example, grew.", {0}),
+        ("Sales rose.|Costs are hard to cut, though.", {0}),
+        ("There are three reasons.|The most important one is cost.", {0}),
+        ("Sales rose by a tenth.|Pay depends on that figure.", {0}),
+        ("Sales rose.|The board said that costs fell.", set()),
         ("tom hale spoke .|he resigned .", {0}),
     ],
 )

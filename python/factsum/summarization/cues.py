@@ -38,7 +38,8 @@ POINTERS = DEMONSTRATIVES | _words("that it its they their them")
 POINTS_NOWHERE = re.compile(
     r"this (?:(?:\w+ ){0,2}(?:paper|article|document|report|study|guide|manual|tutorial|note|post"
     r"|page|book|chapter|vignette|howto|essay|memo|proposal|rfc|specification|licen[cs]e"
-    r"|agreement|policy|lecture|talk|manuscript|survey|review|introduction|readme)\b|work\b"
+    r"|agreement|policy|lecture|talk|section|faq|pep|spec"
+    r"|manuscript|survey|review|introduction|readme)\b|work\b"
     r"|terms of|week|month|year|season|morning|afternoon|evening|summer|winter|spring|autumn"
     r"|quarter|\w+day\b|century)|these (?:terms|days)\b|those (?:who|whose|that|which|of|with|in"
     r"|\w+ed)\b|such (?:as|that)\b|former (?!is|was|has|are|were|can|,)|it (?:(?:is|s|was|(?:can"
@@ -50,14 +51,16 @@ POINTS_NOWHERE = re.compile(
     r"|ed) out|(?:seems|appears) that|(?:rain|snow)(?:s|ed)\b)"
 )
 CONNECTIVE = re.compile(
-    r"(?:by comparison|in this way|to this end|despite that|even worse|on top of that)\b|"
+    r"(?:by comparison|in this way|to this end|despite that|even worse|on top of that"
+    r"|there (?:is|are|s|was|were) also)\b"
+    r"|(?:well|second|third|fourth|next|later|earlier|rather|no|now|worse|both) ,|"
     r"(?:but|and|or|nor|yet|so(?! far| called)|also|then|thus|hence|instead(?! of)|moreover|still"
     r"|further(?:more)?|besides|likewise|similarly|consequently|accordingly|additionally"
     r"|conversely|alternatively|meanwhile|afterwards?|subsequently|finally|lastly|indeed|again"
     r"|here|plus|anyway|another|others|neither|specifically|namely|unfortunately|fortunately"
     r"|even so|even then|yes|otherwise|which(?! of)|of course|if so|if not|to do so|doing so"
-    r"|after all|as well(?! as)|(?:first|second|third|fourth)(?:ly| ,)|(?:next|later|earlier"
-    r"|rather|no|now|worse|both) ,|both (?:are|were|have|had|can)|for (?:example|instance)"
+    r"|after all|as well(?! as)|(?:first|second|third|fourth)ly|first(?= ,)"
+    r"|both (?:are|were|have|had|can)|for (?:example|instance)"
     r"|as an? (?:result|consequence|example)(?! of)|in (?:addition|contrast|response|return"
     r"|comparison)(?! to| with| for)|by contrast|in (?:particular|fact|turn|other words|either"
     r"|both cases|any case|short|that|effect)|on the (?:other hand|contrary)|at (?:the same time"
@@ -65,11 +68,15 @@ CONNECTIVE = re.compile(
     r"|(?:in )?the (?:same|other|rest|pair)|the (?:second|third|next|last|first|two) (?:is|are"
     r"|was|were|one|step|case|form|way)|the (?:reason|result|idea|problem|answer|difference|point"
     r"|solution|question|trick) (?:here )?(?:is|was)|an? (?:second|third|similar|further|related)"
+    r"|the (?:(?:most|least) \w+|second|third|fourth|first|last|final|main|other) (?:one|reason"
+    r"|example|option|approach|alternative)s? (?:is|are|was|were)|one (?:\w+ )?(?:solution|option"
+    r"|reason|way|approach) (?:is|would)|(?:most|some|many|all|each|none|both|one) of (?:them"
+    r"|these|those)|as (?:such|mentioned|noted|before)|in (?:other cases|exchange|all cases)"
     r"|one (?:such|other|example)|each one|an? consequence|e g|i e|(?:\w+ ){1,2}(?:bit|while"
     r"|hours|minutes|days?|weeks?|months?|years?) (?:later|earlier))\b"
     r"|(?:\w+ ){0,8}(?:, )?(?:however|therefore|nevertheless|nonetheless|on the other hand"
-    r"|likewise|meanwhile|consequently|in turn|by contrast|, for (?:example|instance) ,"
-    r"|, though ,|, too)\b"
+    r"|likewise|meanwhile|consequently|in turn|by contrast|, for (?:example|instance)(?= ,)"
+    r"|, though(?= ,)|, too)\b"
 )
 
 PEOPLE = _words(
@@ -95,9 +102,12 @@ BEFORE_THINGS = _words("the a an in at on near from into across")
 PURPOSE = re.compile(
     r"\b(?:this|the present|our) (?:\w+ )?(?:paper|article|document|report|study|guide|manual"
     r"|note|tutorial|post|page|chapter|vignette|howto|essay|memo|proposal|rfc|specification|work"
-    r"|lecture)(?:,? (?:we|I)\b| (?:\w+ly |will |also )?(?:describ|explain|discuss|present"
+    r"|lecture|section|book|text|file|faq|pep|spec)"
+    r"(?:,? (?:we|I)\b| (?:\w+ly |will |also )?(?:describ|explain|discuss|present"
     r"|introduc|propos|show|provid|cover|examin|outlin|defin|giv|review|summari|argu|aim|find"
-    r"|offer|illustrat|attempt|tri|detail|specif|is (?:to|about|an?|intended|meant)\b))"
+    r"|offer|illustrat|attempt|tri|detail|specif|document|contain|address|deal|focus|look"
+    r"|is (?:to|about|an?|intended|meant|aimed)\b))"
+    r"|\bnew [^.]{5,150} (?:is|are) (?:introduced|presented|proposed|described)\b"
     r"|\bwe (?:\w+ly )?(?:propose|present|introduce|describe|show|sought|investigated?"
     r"|reformulate|develop|study|studied|examined?|report|argue|found|find|conclude|recommend"
     r"|decided|agreed)\b|\b(?:aim|goal|purpose|objective)s? of (?:this|the|our) [\w ]{1,30} (?:is"
@@ -116,9 +126,9 @@ STRESSES = re.compile(
 )
 # A sentence that is about the page, and not about its subject.
 POINTS_AWAY = re.compile(
-    r"\b(?:see|refer to|consult|visit|please|thanks?|welcome|click|contact|e-?mail|let['’]s"
+    r"\b(?:see|refer to|consult|visit|please|thanks?|welcome|click|contact|let['’]s"
     r"|let us|suppose|imagine|assume|recall|consider (?:an?|the)|e\.g\. $|following|follows"
-    r"|preceding|(?:next|previous|last|this|later|remaining|other) (?:few )?(?:sub)?(?:sections?"
+    r"|preceding|(?:next|previous|last|later|remaining|other) (?:few )?(?:sub)?(?:sections?"
     r"|examples?)|(?:next|previous) chapter|for (?:more |further )?(?:details|information)"
     r"|organi[sz]ed as|(?:rest|remainder) of th\w+|\w+ed there|we hope|your convenience"
     r"|can be found|assumes|we (?:will )?(?:call|refer|denote|use the term))\b|^the (?:code"
@@ -127,8 +137,9 @@ POINTS_AWAY = re.compile(
     r"|^(?-i:[A-Z][a-z]+s) (?:to )?(?:the|an?) |\bhere\b",
     re.IGNORECASE,
 )
+ANNOUNCES = re.compile(r"\b(?:several|multiple|two|three|four|a few|a number of)(?: \w+){1,2}\.$")
 POINTS_AT_THE_PAGE = re.compile(
-    r"\b(?:above|below|earlier)\b(?! (?:the|an?|\d+|than|versions?)\b)|\b(?:section|chapter"
+    r"\b(?:above|below)\b(?! (?:the|an?|\d+)\b)|\bearlier(?:[.,;)]| in th)|\b(?:section|chapter"
     r"|figure|fig\.|table|appendix|equation|listing|example|step)s? \(?[A-Z]?\d",
     re.IGNORECASE,
 )
@@ -137,7 +148,15 @@ ABOUT_THE_COPY = re.compile(
     r"|originally (?:published|appeared)|corresponds to \w+ version|version was compiled"
     r"|ratified on|(?:may|can) be (?:freely )?(?:re)?distributed|permitted to copy"
     r"|(?:dual-)?licensed under|^note\b|were added in|creative commons|free software[;:] you can"
-    r"|without any warranty|last (?:updated|modified))",
+    r"|without any warranty|last (?:updated|modified)|permission is (?:hereby )?granted"
+    r"|copy of the licen[cs]e|under the terms of|public domain|work in progress|mailing list"
+    r"|(?:new(?:er|est)|latest|current|recent) (?:versions?|cop(?:y|ies)) of this|bug reports?"
+    r"|(?:rewrite|translations?) of this|translations? (?:is|are|may be) available"
+    r"|(?:comments|feedback|suggestions|corrections|contributions) (?:\w+ ){0,4}(?:welcome"
+    r"|appreciated)|this (?:document(?:ation)?|tutorial|manual|guide|page|translation) (?:is|may"
+    r"|will|has) (?:\w+ ){0,2}(?:outdated|out of date|obsolete|(?:in|not )complete|dropped|moved"
+    r"|available|maintained|written by)|are to be interpreted as|home ?page"
+    r"|this document does(?: not|n['’]t))",
     re.IGNORECASE,
 )
 GLOSSES = re.compile(
@@ -149,6 +168,12 @@ LEANS_A_LITTLE = re.compile(
     r"|above|example)|as well)\b"
 )
 TAKES_THE_FLOOR = re.compile(r"(?:(?:okay|ok|so|and|well|yeah|right|now|um|uh)\b[ ,]*)*", re.I)
+# In speech: a look back, an example, or people's introducing themselves.
+ASIDE = re.compile(
+    r"\b(?:yesterday|last (?:time|lecture)|we (?:already|saw)|for example|sorry|my name"
+    r"|I don['’]t (?:\w+ )?know)\b",
+    re.IGNORECASE,
+)
 HESITATES = re.compile(
     r"\b(?:(\w{2,}),? \1\w*|kind of|sort of|you know|I mean|like|okay|yeah|stuff|things?"
     r"|something|just|maybe|I think|I guess|whatever|actually|basically)\b",

@@ -5,39 +5,31 @@ They were set by reading summaries of such documents, not fitted.
 """
 
 import heapq
-import itertools
 import math
 import re
-from collections import Counter
 
 import numpy as np
 
 from factsum import _core
 from factsum.documents.blocks import Kind
 from factsum.summarization import cues
-from factsum.summarization.leaning import leaves_quotation_open
-from factsum.summarization.outline import Place, Section
-from factsum.summarization.prose import Part
+from factsum.summarization.form import LONG, merit, soundness
+from factsum.summarization.outline import Section
+from factsum.summarization.placement import OPENING, by_place
 from factsum.summarization.source import Source
-from factsum.summarization.topics import Topics, stems
-from factsum.text.layout import is_finished
-from factsum.text.words import UNSPACED, count_words
+from factsum.summarization.topics import Topics, defines_the_subject, stems
+from factsum.text.words import count_words
 
-_ADDRESS = re.compile(r"://|\bwww\.|\w@\w")
-_TECHNICAL = re.compile(r"\w[_/\\]\w|\w\(|::|[=<>{}\[\]*|$#^~]|\s--?[a-z]|[α-ω]|\d\.\d")
-_CITES = re.compile(r"\bet al\b|[A-Z][a-z]+ \((?:19|20)\d\d[a-z]?[,)]")
-_IN_ABSTRACT = {"conclusion": 1.4, "conclusions": 1.4, "results": 1.1, "findings": 1.1}
-_DEFINITE = re.compile(r"The ([a-z]\S+ \S+)")
-_LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}: ")
+_DEFINITE = re.compile(r"(?:[^,]{1,30}, t|T)he ([a-z“\"]\S+ \S+)")
+_THIS_PART = re.compile(r"\bthis (?:sub)?(?:section|chapter)\b", re.IGNORECASE)
 _NAMED = (Section.ABSTRACT, Section.INTRODUCTION, Section.CONCLUSION)
-_DIGESTS = ("summary", "short version", "in short")
 _HEAVIEST = 2.25
-WEAK = 0.3 / _HEAVIEST  # a summary is not padded with sentences that score less
+_FAIR = 0.35
+WEAK = _FAIR / _HEAVIEST  # a summary is not padded with sentences that score less
 _MOST_READ = 500  # sentences whose words are weighed; the others go by their place alone
-_LEAD_WORDS = 60  # the lead is the first sections, until they hold this many
-_LONG = 45  # words in a sentence, or twice the document's usual number
-_LEAD_PARAGRAPHS = 8
-_SHORTEST_ABSTRACT = 50  # words
+_MOST_COMPARED = 30  # of the best sentences, for saying the same
+_ENOUGH = 30  # words of fair general sentences, beside which the body's details count half
+_EARLY = 40  # sentences
 
 
 def is_structured(source: Source) -> bool:
@@ -57,9 +49,17 @@ def is_structured(source: Source) -> bool:
 
 
 def fitting_length(source: Source) -> float:
-    """Words for a structured document's summary: 70 for 300, 100 for 2,000, and at most 120."""
+    """Words for a structured document's summary: 70 for 300, 100 for 2,000, and at most 120.
+
+    Where sentences are very long, as in a contract, there is room for three.
+    """
     words = max(1.0, (source.starts[-1] + len(source.texts[-1])) / 6)
-    return min(120.0, max(30.0, 16 * math.log(words) - 21))
+    return max(min(120.0, max(30.0, 16 * math.log(words) - 21)), 3.5 * _usual_length(source))
+
+
+def _usual_length(source: Source) -> float:
+    lengths = [words for words in map(count_words, source.texts[:_MOST_READ]) if words > 5]
+    return min(LONG, float(np.median(lengths or 0)))
 
 
 def emphasised(source: Source, forecast: _core.Forecast) -> _core.Forecast:
@@ -75,138 +75,81 @@ def emphasised(source: Source, forecast: _core.Forecast) -> _core.Forecast:
 
 def weights(source: Source) -> list[float]:
     """From 0 to 1 for each sentence of a structured document."""
-    spoken = source.spoken
-    found = [1.0] * len(source.texts) if spoken else _by_place(source)
+    spoken, texts = source.spoken, source.texts
+    found, general = ([1.0] * len(texts), set[int]()) if spoken else by_place(source)
     topics = Topics(source)
-    long = max(_LONG, 2 * float(np.median([*map(count_words, source.texts[:_MOST_READ])])))
+    long = max(LONG, 2 * _usual_length(source))
     read = set(heapq.nlargest(_MOST_READ * (1 + 4 * spoken), range(len(found)), found.__getitem__))
-    for index in range(len(found)):
+    for index, place in enumerate(found):
         if index not in read:
             found[index] *= 0.3
-            continue
-        text = source.said(index)
-        found[index] *= _by_form(text, long) * (0.5 + 0.5 * topics.share(text))
-        if _takes_up_a_detail(source, index, topics):
-            found[index] *= 0.65
-        if spoken:
-            found[index] *= 0.7 ** len(cues.HESITATES.findall(text))
-            found[index] *= min(1.0, len(stems(text)) / 8) ** 2 * (0.5 + 1.5 / (1 + index / 25))
-    for index in heapq.nlargest(_MOST_READ // 5, read, found.__getitem__):
-        for other in source.needs(index) or ():  # it is no better than its company
-            found[index] *= 0.85 * min(1.0, 1.5 * _by_form(source.said(other)))
+        elif spoken:
+            found[index] = _spoken(source, index, topics, long)
+        else:
+            found[index] = _written(source, index, topics, long, place, index in general)
+    best = heapq.nlargest(_MOST_READ // 5, read, found.__getitem__)
+    _weigh_company(source, found, best)
+    _weigh_echoes(source, found, best)
+    fair = [index for index in general if found[index] >= _FAIR and source.needs(index) is not None]
+    if len(fair) > 1 and sum(count_words(texts[index]) for index in fair) >= _ENOUGH:
+        found = [weight * (1 if index in general else 0.5) for index, weight in enumerate(found)]
     return [min(1.0, weight / _HEAVIEST) for weight in found]
 
 
-def _takes_up_a_detail(source: Source, index: int, topics: Topics) -> bool:
-    """Whether "The ..." means something that only the sentence before has brought up."""
-    blocks, subject = source.blocks, _DEFINITE.match(source.texts[index])
-    if not (blocks and subject and index and blocks[index] is blocks[index - 1]):
-        return False
-    taken = stems(subject[1]) & stems(source.texts[index - 1])
-    return bool(taken) and not any(map(topics.holds, taken))
+def _spoken(source: Source, index: int, topics: Topics, long: float) -> float:
+    text = source.said(index)
+    weight = soundness(text) * merit(text, long) * (0.5 + 0.5 * topics.share(text))
+    weight *= 0.7 ** len(cues.HESITATES.findall(text)) * (0.3 if cues.ASIDE.search(text) else 1)
+    return weight * min(1.0, len(stems(text)) / 8) ** 2 * (0.5 + 1.5 / (1 + index / 25))
 
 
-def _by_place(source: Source) -> list[float]:
+def _written(
+    source: Source, index: int, topics: Topics, long: float, place: float, general: bool
+) -> float:
     assert source.blocks is not None
-    paragraphs: list[tuple[Part, Place, list[int]]] = []  # of the main text
-    for (part, place), group in itertools.groupby(
-        range(len(source.texts)), source.blocks.__getitem__
-    ):
-        own = list(group)
-        if len(paragraphs) > 40 or any(_is_statement(source, index) for index in own[:4]):
-            glossary = cues.GLOSSES.match(source.texts[own[0]])
-            if not (place.heading or glossary or place.section is Section.APPARATUS):
-                paragraphs.append((part, place, own))
-    sizes, abstract, depths = Counter[int](), 0, _depths(source)
-    for part, place, _ in paragraphs:
-        sizes[place.number] += part.end - part.start
-        abstract += (part.end - part.start) // 6 * (place.section is Section.ABSTRACT)
-    has_abstract = abstract >= _SHORTEST_ABSTRACT
-
-    found, words, opened = [0.02] * len(source.texts), 0, False
-    for _, section in itertools.groupby(paragraphs, lambda paragraph: paragraph[1].number):
-        leads = words < _LEAD_WORDS
-        for number, (part, place, own) in enumerate(section):
-            words += (part.end - part.start) // 6
-            if place.section is Section.ABSTRACT:
-                weight, fall = _IN_ABSTRACT.get(part.label, 1.0), 0.4 if part.label else 0.1
-            elif place.section is Section.CONCLUSION:
-                weight, fall = 0.85 / (1 + 0.3 * number), 0.15
-            elif part.label in _DIGESTS:
-                weight, fall = 0.9, 0.2
-            elif (leads or place.section is Section.INTRODUCTION) and number < _LEAD_PARAGRAPHS:
-                weight, fall = (0.9 if leads else 0.7) / (1 + 0.15 * min(number, 4)), 0.15
-            else:
-                weight, fall = 0.55 if number == 0 else 0.33, 0.3
-                weight *= 0.85 ** depths.get(place.number, 0)
-                weight *= min(1.0, 0.6 + 8 * sizes[place.number] / sizes.total())
-                weight *= 1 - 0.3 * own[0] / len(found)  # details and appendices come last
-            if part.kind is not Kind.PARAGRAPH or (part.interrupted and number):
-                weight *= 0.75
-            if not source.is_sentence(own[0]) and source.texts[own[0]].count(" ") >= 6:
-                weight *= 0.6  # it is the rest of a clause, or of what follows a formula
-            if (
-                len(own) > 1
-                and source.texts[own[0]].count(" ") < 6
-                and source.needs(own[0]) is None
-            ):
-                weight = max(weight, 0.65)  # a run-in heading starts a section of its own
-                leads = leads and words < _LEAD_WORDS
-                del own[0]
-            if has_abstract and place.section is not Section.ABSTRACT:
-                weight *= 0.5
-            for at, index in enumerate(own):
-                found[index] = weight / (1 + fall * min(at, 4))
-            if place.section is Section.ABSTRACT and not part.label and len(own) > 2:
-                found[own[-1]] = weight  # an abstract ends on its finding
-            if not opened and (place.section is Section.ABSTRACT or not has_abstract):
-                opener = next((index for index in own if _is_opener(source, index)), None)
-                if opener is not None and (leads or has_abstract):
-                    found[opener], opened = 1.5, True
-    return found
+    text, share = source.texts[index], topics.share(source.texts[index])
+    worth = merit(text, long, supported=bool(source.needs(index)))
+    if not general and _THIS_PART.search(text):
+        worth *= 0.2
+    if source.blocks[index][1].section is Section.ABSTRACT:  # its writer has chosen already
+        worth, share = max(worth, worth**0.3), 0.5 + share / 2
+    elif _takes_up_a_detail(source, index, topics):
+        worth *= 0.65
+    if (general or index < _EARLY) and defines_the_subject(source, text, topics.subject):
+        worth, share = max(worth, 1.0), 1.0
+        place = max(place, min(OPENING, 1.5 * place), 0.7 * (place > 0.1))
+    elif general and cues.PURPOSE.search(text):  # it often comes last in an introduction
+        place = max(place, min(0.9, 1.6 * place))
+    return place * worth * soundness(text) * (0.5 + 0.5 * share)
 
 
-def _depths(source: Source) -> dict[int, int]:
-    """For each section, how far its heading lies below the highest level that recurs."""
-    levels = {place.number: part.level for part, place in source.blocks or () if part.level}
-    top = min((level for level, count in Counter(levels.values()).items() if count > 1), default=6)
-    return {number: max(0, level - top) for number, level in levels.items()}
+def _weigh_company(source: Source, found: list[float], best: list[int]) -> None:
+    """A sentence is not much better than those that it must bring."""
+    own = found.copy()
+    for index in best:
+        if others := source.needs(index):
+            company = [own[other] for other in (index, *others)]
+            found[index] = min(0.85 * own[index], sum(company) / len(company))
+            found[index] *= min(soundness(source.said(other)) for other in others)
 
 
-def _is_statement(source: Source, index: int) -> bool:
-    """Whether a sentence is running text, and no address, motto or notice."""
-    text = source.texts[index]
-    words = text.split()
-    lower = sum(not word[0].isupper() and word[0].isalpha() for word in words)
-    whole = lower >= max(4, len(words) / 2) or UNSPACED.search(text) is not None
-    return whole and not cues.ABOUT_THE_COPY.search(text) and source.is_sentence(index)
+def _weigh_echoes(source: Source, found: list[float], best: list[int]) -> None:
+    """A sentence counts for little if a better one has nearly all of its words."""
+    better: list[set[str]] = []
+    for index in heapq.nlargest(_MOST_COMPARED, best, found.__getitem__):
+        own = stems(source.said(index))
+        if any(len(own & other) > 0.75 * min(len(own), len(other) + 3) for other in better):
+            found[index] *= 0.4
+        elif source.needs(index) is not None:
+            better.append(own)
 
 
-def _is_opener(source: Source, index: int) -> bool:
-    stands = _is_statement(source, index) and source.needs(index) == frozenset()
-    return stands and count_words(source.texts[index]) > 6 and _by_form(source.texts[index]) >= 0.5
-
-
-def _by_form(text: str, long: float = _LONG) -> float:
-    """Above 1 for a thesis or a definition; below for what reads badly on its own."""
-    words, weight = max(1, count_words(text)), 1.0
-    if cues.PURPOSE.search(text):
-        weight *= 1.5
-    else:
-        weight *= 0.8 ** len(cues.LEANS_A_LITTLE.findall(text))
-        weight *= 1.15 if cues.DEFINES.search(text, 0, 70) or cues.STRESSES.search(text) else 1
-    for flawed, factor in (
-        (cues.ABOUT_THE_COPY.search(text), 0.1),
-        (cues.POINTS_AWAY.search(text), 0.3),
-        (cues.POINTS_AT_THE_PAGE.search(text), 0.1),
-        (_ADDRESS.search(text), 0.2),
-        (_LABELLED.match(text), 0.35),
-        (" also " in text[:30], 0.7),
-        (_CITES.search(text), 0.6),
-        (not is_finished(text), 0.15),
-        (text[-1] in "?!" or text[0] == "(", 0.35),
-        (leaves_quotation_open(text) or text.count("(") != text.count(")"), 0.2),
-    ):
-        weight *= factor if flawed else 1
-    weight *= 0.8 ** len(_TECHNICAL.findall(text))
-    return weight * min(1.0, (words / 10) ** 1.5, long / words)
+def _takes_up_a_detail(source: Source, index: int, topics: Topics) -> bool:
+    """Whether "The ..." means something that only the sentences just before have brought up."""
+    subject = _DEFINITE.match(source.texts[index])
+    if not (source.blocks and subject):
+        return False
+    section = source.blocks[index][1].number
+    before = (i for i in range(max(0, index - 4), index) if source.blocks[i][1].number == section)
+    taken = stems(subject[1]) & stems(" ".join(source.texts[i] for i in before))
+    return bool(taken) and not any(map(topics.holds, taken))

@@ -17,6 +17,8 @@ _CLOSES = re.compile(
 _TERM = re.compile(r"```|`+[^`'\s][^`']{0,80}`+|[‘'][^'’]{1,60}\w['’](?!\w)")  # no one's speech
 _QUOTED = re.compile(r"“[^“”]*”|\"[^\"]*\"|``[^`]*?''|(?<!\S)[‘'][A-Z].{0,600}?[.,!?][’']")
 _DOTTED = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof)\.")
+_AFTERTHOUGHTS = (", though.", ", however.", ", for example.", ", for instance.")
+_GOVERNS = frozenset(["on", "of", "to", "with", "for", "from", "at", "about"])
 _HEAD = 14  # words and commas; a later pronoun mostly refers within its own sentence
 _FARTHEST = 6  # sentences back to a name, or to the start of a quotation
 
@@ -34,6 +36,7 @@ def leans_on(texts: Sequence[str], index: int) -> list[int]:
     if _has_loose_person(text, words, lower):
         return [index - 1, *_naming(texts, index)]
     leans = cues.CONNECTIVE.match(" ".join(lower)) or _points_back(words, lower)
+    leans = leans or text.endswith(_AFTERTHOUGHTS)
     return [index - 1] if leans or _goes_on_quoting(texts, index) else []
 
 
@@ -128,7 +131,12 @@ def _points_back(words: list[str], lower: list[str]) -> bool:
         if word not in cues.POINTERS or (words[at] == "IT" and at):
             continue
         rest = " ".join(lower[at:])
-        if cues.POINTS_NOWHERE.match(rest) or (word == "that" and at and lower[at - 1] != ","):
+        if cues.POINTS_NOWHERE.match(rest):
+            continue
+        if word == "that" and at and lower[at - 1] != ",":
+            governed = lower[at - 1] in _GOVERNS and "," not in lower[:at]
+            if governed or rest.startswith("that :"):  # "Pay depends on that", "We changed that:"
+                return True
             continue
         if word in ("its", "their") and at == 1 and lower[0] in cues.PREPOSITIONS:
             continue  # Since its founding, Acme has grown.

@@ -1,7 +1,7 @@
 """What is cut from a block to leave clean prose: markup, citation marks, labels and noises."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 Span = tuple[int, int]
 
@@ -22,6 +22,16 @@ _LIGHT_MARKDOWN = re.compile(
     r"|(?P<c>`{1,2})[^`]{1,200}(?P<d>(?P=c))"
     r"|(?<![\w*])(?P<e>\*{1,3}|_)(?=[^\W_])[^*_]{0,200}[^\s*_](?P<f>(?P=e))(?![\w*])"
 )
+# reStructuredText's roles and links: :mod:`os`, `text <address>`_ and [1]_.
+_LIGHT_REST = re.compile(
+    r"(?P<a>(?<!\S):[a-z:]+:`~?)[^`<]{1,200}?(?P<b>(?:\s+<[^`<>]+>)?`)"
+    r"|(?P<c>(?<![\w`])`)[^`<]{1,200}?(?P<d>(?:\s+<[^`<>]+>)?`__?)(?!\w)"
+    r"|(?P<e>\s?\[[\w#*-]{1,30}\]_)(?!\w)"
+)
+_KEY = r"[A-Z][A-Za-z+-]{1,15}\d{0,4}[a-z]?"  # [Knu84], [RFC-2119]
+_KEYED = re.compile(rf"\s?\[{_KEY}(?:,\s?{_KEY})*\]")
+_LISTED = re.compile(rf"(?:^\s*|\.\s+)\[({_KEY})\](?:\s+[A-Z“\"]|$)|\.\. _([\w-]+):", re.MULTILINE)
+_LINK = re.compile(r"(?<![\w-])[\w-]+_(?!\w)")
 _NUMBERS = r"[1-9]\d{0,2}(?:\s?[,–-]\s?[1-9]\d{0,2})*"
 _MARK = rf"\[(?:\^[\w-]{{1,30}}|{_NUMBERS}|note \d+|[a-z ]{{1,20}} needed|edit)\]"
 _BRACKETED = re.compile(rf"\s?{_MARK}(?:[,–-]?\s?{_MARK})*|(?<=[a-z][.,;])\[[a-z]\]")
@@ -66,22 +76,30 @@ def label(text: str) -> str:
     return found[1].lower() if found else ""
 
 
-def cuts(text: str, code: Sequence[Span], *, plain: bool, spoken: bool, cited: bool) -> list[Span]:
+def cuts(
+    text: str, code: Sequence[Span], *, plain: bool, spoken: bool, cited: bool, keyed: Set[str]
+) -> list[Span]:
     """The spans to leave out, in order. They may overlap.
 
     Nothing is cut from `code`. `plain` text may hold light Markdown. `cited` says that the document
-    cites by author and year; elsewhere "(Paris, 2024)" is a place and a date.
+    cites by author and year; elsewhere "(Paris, 2024)" is a place and a date. `keyed` holds the
+    keys and links that it lists; any other word in brackets is the writer's own.
     """
     found = [(0, _marker_end(text))]
     if run_in := _LABEL.match(text, found[0][1]):
         found.append(run_in.span())
     if plain:
         marked = list(_LIGHT_MARKDOWN.finditer(text))
-        found += (match.span(group) for match in marked for group in "abcdef" if match[group])
         code = [match.span() for match in marked if match["c"]]
+        literal = [(start, end) for start, end in code if text.startswith("``", start)]
+        linked = _LIGHT_REST.finditer(text) if "_" in text or ":`" in text else ()
+        marked += (m for m in linked if not any(a <= m.start() < b for a, b in literal))
+        found += (m.span(group) for m in marked for group, own in m.groupdict().items() if own)
     patterns = [_RAISED, _POINTER, _LINK_SIGN, *[_NOISE, _LOOSE] * spoken]
     marks = [match.span() for pattern in patterns for match in pattern.finditer(text)]
     marks += _numbered(text, plain)
+    if keyed:
+        marks += _keyed(text, keyed)
     if cited:
         marks += citations(text)
     found += (span for span in marks if not any(a < span[1] and span[0] < b for a, b in code))
@@ -91,6 +109,21 @@ def cuts(text: str, code: Sequence[Span], *, plain: bool, spoken: bool, cited: b
 def citations(text: str) -> Iterator[Span]:
     """Those by author and year, in brackets."""
     return (match.span() for match in _CITATION.finditer(text) if not _DATED.search(match[0]))
+
+
+def listed_keys(texts: Iterable[str]) -> set[str]:
+    """The keys of "[Knu84] D. Knuth, ...", and of reStructuredText's ".. _Python: address"."""
+    found = (_LISTED.findall(text) for text in texts if "[" in text or ".. _" in text)
+    return {key or f"{target}_" for own in found for key, target in own}
+
+
+def _keyed(text: str, keyed: Set[str]) -> Iterator[Span]:
+    yield from ((link.end() - 1, link.end()) for link in _LINK.finditer(text) if link[0] in keyed)
+    for match in _KEYED.finditer(text):
+        before = text[max(0, match.start() - 12) : match.start()]
+        known = all(key in keyed for key in re.findall(_KEY, match[0]))
+        if known and before[-1:] not in ".:" and not _INTRODUCES.search(before):
+            yield match.span()
 
 
 def _marker_end(text: str) -> int:

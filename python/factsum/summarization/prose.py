@@ -21,6 +21,7 @@ _PIECE = re.compile(r"\s+|\S+(?: \S+){0,200}")
 _OPENED_BY_A_FILLER = re.compile(r"\bU[hm] ?,? $")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]+)>")
 _FEWEST_CITATIONS = 3
+_LEAST_PROSE = 0.01  # of a page's preformatted text
 
 
 class Part(NamedTuple):
@@ -48,31 +49,28 @@ class Prose(str):
     def of(cls, document: Document) -> "Prose":
         require_length(document.name, len(document.text), LONGEST_TEXT)
         plain = document.format == "text"
-        texts = {
-            index: block.view if plain else block.text
-            for index, block in enumerate(document.blocks)
-            if plain or (block.kind in _MAIN and not block.margin)
-        }
-        whole = "\n".join(texts.values())
+        texts = list(_main_text(document))
+        whole = "\n".join(text for _, _, text, _ in texts)
         spoken = document.format in SPOKEN or is_transcript(whole)
-        cited = len([*itertools.islice(marks.citations(whole), _FEWEST_CITATIONS)])
+        cited = any(itertools.islice(marks.citations(whole), _FEWEST_CITATIONS - 1, None))
+        keyed = marks.listed_keys(block.view for block in document.blocks)
         written, parts, pieces, at, last = [], [], [], 0, -1
-        for index, text in texts.items():
+        for index, shift, text, kind in texts:
             block = document.blocks[index]
             cuts = marks.cuts(
-                text, _code(block), plain=plain, spoken=spoken, cited=cited == _FEWEST_CITATIONS
+                text, _code(block), plain=plain, spoken=spoken, cited=cited, keyed=keyed
             )
-            own = list(_kept(text, [] if block.kind is Kind.CODE else cuts))
+            own = list(_kept(text, [] if kind is Kind.CODE else cuts))
             if not own:
                 continue
             start = at
             for offset, piece in own:
                 if spoken and _OPENED_BY_A_FILLER.search(text, max(0, offset - 6), offset):
                     piece = piece[0].upper()[0] + piece[1:]
-                pieces.append((at, index, offset))
+                pieces.append((at, index, shift + offset))
                 written.append(piece)
                 at += len(piece)
-            kind = Kind.REPLY if plain and text.lstrip().startswith(">") else block.kind
+            kind = Kind.REPLY if plain and text.lstrip().startswith(">") else kind
             speaker = _voice(document, block) if document.format == "vtt" else ""
             label = marks.label(text)
             parts.append(Part(start, at, kind, block.level, label, speaker, index > last + 1))
@@ -87,7 +85,9 @@ class Prose(str):
     def source_span(self, start: int, end: int) -> tuple[int, int]:
         """From a span within one part to offsets in the document's source."""
         (index, first), (_, last) = self._origin(start), self._origin(end - 1)
-        return self._document.span_of(index, first, last + 1)
+        # By its ends alone: a link's address may stand before its text in the source.
+        ends = [self._document.span_of(index, at, at + 1) for at in (first, last)]
+        return min(own[0] for own in ends), max(own[1] for own in ends)
 
     def _origin(self, offset: int) -> tuple[int, int]:
         """A character's block, and its offset in the block's view."""
@@ -104,6 +104,28 @@ class Prose(str):
     def __reduce__(self) -> tuple[Any, ...]:
         """A job's workers need no way back to the source."""
         return Prose, (str(self),), {k: v for k, v in vars(self).items() if k[0] != "_"}
+
+
+def _main_text(document: Document) -> Iterator[tuple[int, int, str, Kind]]:
+    """Each block's number, where in its text a part starts, that part, and its kind.
+
+    A web page that is nearly all preformatted is plain text in a wrapper.
+    """
+    if document.format == "text":
+        yield from ((at, 0, block.view, block.kind) for at, block in enumerate(document.blocks))
+        return
+    blocks = [(at, block) for at, block in enumerate(document.blocks) if not block.margin]
+    texts = [(at, b.text, b.kind) for at, b in blocks if b.kind in _MAIN or b.kind is Kind.CODE]
+    code = sum(len(text) for _, text, kind in texts if kind is Kind.CODE)
+    running = sum(
+        len(text) for _, text, kind in texts if kind in _MAIN and layout.is_finished(text)
+    )
+    wrapped = document.format == "html" and running < _LEAST_PROSE * code
+    for at, text, kind in texts:
+        if kind is not Kind.CODE:
+            yield at, 0, text, kind
+        elif wrapped:
+            yield from ((at, p.start, text[p.start : p.end], p.kind) for p in _plain_parts(text))
 
 
 def parts_of(text: str) -> list[Part]:

@@ -37,8 +37,8 @@ def prune(source: Source, forecast: _core.Forecast, limits: Limits) -> Pool:
     if not ranked or count == 0:
         return Pool([], None)
     length = LENGTH_FACTOR * forecast.length
-    salience = SALIENCE_WEIGHT
-    if is_structured(source):
+    salience, structured = SALIENCE_WEIGHT, is_structured(source)
+    if structured:
         salience = STRUCTURED_WEIGHT
         if count is None:
             length = max(fitting_length(source), room.words_asked_for() if limits.capped else 0)
@@ -54,6 +54,8 @@ def prune(source: Source, forecast: _core.Forecast, limits: Limits) -> Pool:
     most = count or max(1, max(3, math.ceil(length / _SHORT_SENTENCE)) - pins)
     spare = WIDE_SPARE if count and count > 3 else SPARE
     size = (most + max(spare, most)) * (2 if limits.capped else 1)
+    if structured and room.count is None and not limits.capped:
+        size = most + 1  # the count came from the best sentences, and the rest are weak
     pool = _with_needs(source, source.proper(ranked), size, most, room)
     if (lacking := (count or int(not pins)) - len(pool)) > 0:
         taken = set(pool)

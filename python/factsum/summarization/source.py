@@ -73,6 +73,7 @@ class Source:
             heard = voices(texts, opens, tagged)
         cased = 2 * sum(not own[0].islower() for own in texts[:200]) > len(texts[:200])
         title, format = (text.name, text.origin) if isinstance(text, Prose) else ("", None)
+        title = _heading(texts, blocks) or title
         return cls(texts, starts, blocks, heard, title, format, cased, standalone)
 
     @property
@@ -168,9 +169,16 @@ class Source:
         part, place = self.blocks[index]
         if place.heading or place.borrowed or place.section is Section.APPARATUS:
             return False
-        if self.cased and is_fragment(self.said(index) or text):
+        if self.cased and is_fragment(self.said(index) or text, self.title):
             return False
         if part.kind is Kind.LIST_ITEM and text.count(" ") >= 3:
             return True
         whole = len(text) > _LONGEST_HEADING or layout.is_finished(text)
         return whole and part.kind not in (Kind.CODE, Kind.REPLY)
+
+
+def _heading(texts: Sequence[str], blocks: Sequence[tuple[Part, Place]]) -> str:
+    """The one that a document starts with, if any."""
+    marked = (index for index, (part, _) in enumerate(blocks[:12]) if part.kind is Kind.HEADING)
+    index = next(marked, 0 if blocks and blocks[0][1].heading else None)
+    return "" if index is None else texts[index]

@@ -4,11 +4,15 @@ import math
 import re
 from collections import Counter
 
-from factsum.documents.blocks import Kind
 from factsum.summarization import cues
 from factsum.summarization.source import Source
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
+_NAME = re.compile(r"\w+")
+_DEFINITION = re.compile(
+    r"((?:\S+ ){1,4}?)(?:\([^()]{1,60}\) )?(?:is an?|are|provides|implements) "
+)
+_KINDS = frozenset(["package", "library", "program", "project", "tool", "module", "system"])
 _MOST_READ = 2000  # sentences, evenly spread
 _STRETCHES = 12  # into which they are divided
 
@@ -31,7 +35,8 @@ class Topics:
         found = {stem: math.sqrt((count - 1) * spread[stem]) for stem, count in counts.items()}
         top = max(found.values(), default=0) or 1
         self._weights = {stem: weight / top for stem, weight in found.items()}
-        self._weights |= dict.fromkeys(stems(_title(source)), 1.0)
+        self.subject = max(found, key=found.__getitem__, default="")
+        self._weights |= dict.fromkeys(stems(source.title), 1.0)
 
     def holds(self, stem: str) -> bool:
         return self._weights.get(stem, 0.0) > 0.7
@@ -43,8 +48,15 @@ class Topics:
         return min(1.0, 1.5 * math.sqrt(held / (len(own) + 3)))
 
 
-def _title(source: Source) -> str:
-    first = (source.blocks or [])[:12]
-    headings = (index for index, (part, _) in enumerate(first) if part.kind is Kind.HEADING)
-    index = next(headings, 0 if first and first[0][1].heading else None)
-    return source.title if index is None else source.texts[index]
+def defines_the_subject(source: Source, text: str, subject: str = "") -> bool:
+    """Whether a sentence says what the thing in the title is: "Massif is a heap profiler".
+
+    `subject` is the stem that the document uses most, which counts like the title.
+    """
+    found = _DEFINITION.match(text)
+    if found is None:
+        return False
+    named = {*_NAME.findall(found[1].lower())} - cues.FUNCTION_WORDS - _KINDS
+    if len(named) == 1 == len(found[1].split()) and stems(found[1]) == {subject}:
+        return True
+    return bool(named) and named <= {*_NAME.findall(source.title.lower())}

@@ -34,7 +34,10 @@ _TITLE = re.compile(
     r"\b(?:M[sx]|Reps?|Sens?|Gov|Insp|Atty|Amb|Cllr|Adm|Asst|Assoc|Cmdr|Cdr|Brig|Pvt|Spc|Msgr|Mme"
     r"|Mlle|Rt|Ald|Dep|Lieut|Ft)\.\s+$"
 )
-_LABEL = re.compile(r"\b(?:eqn?s?|figs?|refs?|sect?|chap|ch|tab|thm|art|para|vol|pp)\.\s+$", re.I)
+_LABEL = re.compile(
+    r"\b(?:eqn?s?|figs?|refs?|sect?|chap|ch|tab|thm|art|para|vol|pp|rec|rev|ver|std|alg)\.\s+$",
+    re.IGNORECASE,
+)
 _NUMBERED = re.compile(r"\(?\d")
 _RESUMES = re.compile(r"(?<=\])\s*[a-z,;:.)]|(?<=\]\s)[a-z(]")  # Okoro et al. [2011] measured
 # "Boost.Python" and "fs.readFile", but not "It was in Leeds.The rest" or "the end.Then".
