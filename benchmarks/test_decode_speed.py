@@ -6,7 +6,7 @@ import pytest
 import torch
 
 import factsum
-from drafts import encoded_drafts, raw_cases
+from drafts import encoded_drafts
 from factsum.editing.decoding import NativeDecoder
 from factsum.editing.vocabulary import Encoded
 from factsum.models.folder import load_model
@@ -120,7 +120,8 @@ def test_growth(race, ratios, models, grown):
         ]
         contenders[f"{times}x"] = in_batches(decoder, drafts, 128)
     work = f"Decoding, growth in {grown}"
-    race(work, contenders, len, "step", 2)
+    short, _, long = race(work, contenders, len, "step", 2)
+    assert len(long) > 50 * len(short) if grown == "N" else len(long) > len(short) / 2
     each = (f"{ratios.seconds(work, name) * 1e6:.0f} us a step at {name}" for name in contenders)
     ratios.figures[work] = ", ".join(each)
 
@@ -168,34 +169,4 @@ def test_share_of_the_matrix_product_rate(ratios, models, size):
     ratios.figures[f"Decoding, {size}, share of a large product's rate"] = (
         f"{rate / peak:.0%}: {2e-9 * rate:.1f} of {2e-9 * peak:.1f} GFLOPS"
     )
-    assert work > 0
-
-
-@pytest.mark.parametrize("reader", ["fast", "small"])
-def test_edit_batch(race, note, reader):
-    """Raw drafts that each lack a fact or have one too many."""
-    editor, cases = factsum.Editor.load(threads=1, reader=reader), raw_cases()
-    drafts, tables, *_ = zip(*cases["add"][::4], *cases["remove"][::4], strict=True)
-    model, inside = editor._decode._model, []
-
-    class Timed:
-        def decode(self, *arguments):
-            start = time.perf_counter()
-            result = model.decode(*arguments)
-            inside[-1] += time.perf_counter() - start
-            return result
-
-    def edit_all():
-        inside.append(0.0)
-        start = time.perf_counter()
-        editor.edit_batch(drafts, tables)
-        return time.perf_counter() - start - inside[-1], inside[-1]
-
-    editor._decode._model = Timed()
-    ((python, native),) = race(
-        f"edit_batch on raw text, {reader}", {"factsum": edit_all}, len(drafts), "draft", 2
-    )
-    note(
-        f"edit_batch, {reader}: {python / len(drafts) * 1e6:.0f} us a draft in reading and rules, "
-        f"{native / len(drafts) * 1e6:.0f} in the decoder"
-    )
+    assert rate < 1.5 * peak, "the work is miscounted"

@@ -24,6 +24,11 @@ def downloads(request):
         request.getfixturevalue("sentence_encoder")
 
 
+def test_the_examples_are_found():
+    """Or the two tests below would have no cases."""
+    assert "editing.md-0" in EXAMPLES.keys() & COMMANDS.keys()
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_shell_example_runs(name, run, examples, tmp_path, monkeypatch):
     """A comment gives a command's exit code, if that is not 0."""
@@ -44,9 +49,8 @@ def test_a_python_example_runs(name, monkeypatch):
 
 def test_the_manual_shows_what_edit_prints(run, examples):
     outcome = run("edit", examples / "draft.txt", "--facts", examples / "facts.csv", "--diff")
-    assert " ".join(outcome.out.split()) in " ".join(
-        (ROOT / "docs/editing.md").read_text("utf-8").split()
-    )
+    (shown,) = re.findall(r"\n\n```\n(.*?)```", (ROOT / "docs/editing.md").read_text("utf-8"), re.S)
+    assert outcome.out.split() == shown.split()
 
 
 def test_the_readme_shows_what_fix_prints(run, examples):

@@ -4,10 +4,12 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import huggingface_hub
 import pytest
 import safetensors.torch
 import torch
 import transformers
+from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 
 import factsum
 from encoders import WORDS, keyed_corpus, tiny_encoder
@@ -196,17 +198,20 @@ def test_an_encoder_that_cannot_be_had_says_what_to_do(train, monkeypatch):
 
 @pytest.mark.parametrize("name", ["google-bert/bert-base-uncased", "FacebookAI/roberta-base"])
 def test_one_real_training_step(name, tmp_path):
+    """Only a failed download skips it. Any fault in loading what has arrived is a failure."""
+    try:
+        for file in ("config.json", "tokenizer.json", "model.safetensors"):
+            huggingface_hub.hf_hub_download(name, file)
+    except (LocalEntryNotFoundError, HfHubHTTPError) as error:
+        pytest.skip(f"{name} cannot be downloaded: {error}")
     text = ["The mill opened in 1890.", "It closed after a flood.", "A museum uses it now."]
     (path := tmp_path / "one.jsonl").write_text(json.dumps({"text": text, "summary": text[:2]}))
     recipe = matchsum.Recipe([path], [path], name, Preset(3, (1, 2), 2), None, 0.0)
     run = Run(tmp_path / "out", 1, 0.002, 1, 0, 1, False, warm_up=10_000)
-    try:
-        tasks = [
-            matchsum.ExtractorTask(recipe, run),
-            matchsum.MatcherTask(recipe, run, "small", "first", None),
-        ]
-    except ModelError as error:
-        pytest.skip(str(error))
+    tasks = [
+        matchsum.ExtractorTask(recipe, run),
+        matchsum.MatcherTask(recipe, run, "small", "first", None),
+    ]
     while tasks:
         task = tasks.pop()
         optimizer = torch.optim.Adam(task.network.parameters(), 2e-6, fused=True)
