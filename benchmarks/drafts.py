@@ -52,17 +52,18 @@ class Case(NamedTuple):
 
 @functools.cache
 def raw_cases():
-    """The cases of each kind, from the texts that spell out every value."""
+    """The cases of each kind. All but `reworded` are of texts that spell out every value."""
     chance, about, columns = random.Random(0), {}, {}
     for item in descriptions():
         for fact in item.facts:
             about.setdefault(fact.subject, {})[fact] = None
             columns.setdefault(fact.predicate, {})[fact.object] = None
-    cases = {"keep": [], "update": [], "add": [], "remove": []}
+    cases = {"keep": [], "reworded": [], "update": [], "add": [], "remove": []}
     for item in descriptions():
         text, facts = item.text, list(item.facts)
         ends = [end for fact in facts for end in fact[::2]]
         if not all(holds(text, end) for end in ends):
+            cases["reworded"].append(Case(text, facts, None, item.category))
             continue
         made = {"keep": (facts, None)}
         if extra := [f for f in about[facts[0].subject] if not holds(text, f.object)]:

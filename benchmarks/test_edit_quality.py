@@ -23,8 +23,10 @@ def words(text):
 
 
 def passes(kind, case, output):
-    if kind in ("keep", "update"):
-        return output == case.draft if kind == "keep" else words(output) == words(case.wanted)
+    if kind in ("keep", "reworded"):
+        return output == case.draft
+    if kind == "update":
+        return words(output) == words(case.wanted)
     old, new = words(case.draft), words(output)
     kept = sum(b.size for b in difflib.SequenceMatcher(None, old, new, False).get_matching_blocks())
     if not all(holds(output, fact.object) for fact in case.facts):
@@ -36,7 +38,8 @@ def passes(kind, case, output):
 
 @pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
 @pytest.mark.parametrize(
-    ("kind", "least"), [("keep", 0.9), ("update", 0.7), ("add", 0.7), ("remove", 0.6)]
+    ("kind", "least"),
+    [("keep", 0.99), ("reworded", 0.93), ("update", 0.84), ("add", 0.98), ("remove", 0.66)],
 )
 def test_edits_of_raw_text(note, kind, least):
     cases, editor = raw_cases()[kind], factsum.Editor.load()
@@ -47,10 +50,15 @@ def test_edits_of_raw_text(note, kind, least):
         f"Editing, {kind}: {sum(passed) / len(cases):.1%} of {len(cases):,} cases; "
         f"{sum(apart) / len(apart):.1%} of the {len(apart)} in {', '.join(LEFT_OUT)}"
     )
-    if kind == "add":
+    if kind in ("add", "remove"):
         plain = [any(e.fallback for e in r.edits) for r in revisions if r.edits]
-        note(f"Editing, additions by a fallback sentence: {sum(plain) / len(plain):.1%}")
+        note(f"Editing, {kind}: {sum(plain) / len(plain):.1%} by a fallback")
+    edited = [(r.text, case.facts) for case, r in zip(cases, revisions, strict=True) if r.edits]
+    edited = edited[::4]
+    again = sum(bool(r.edits) for r in editor.edit_batch(*zip(*edited, strict=True)))
+    note(f"Editing, {kind}: a second edit changes {again} of {len(edited)} revisions")
     assert sum(passed) / len(cases) >= least
+    assert not again
 
 
 @pytest.fixture(scope="module")

@@ -65,13 +65,10 @@ class Corrector:
         """Additions are taken in order, as long as the length limits hold."""
         if not (self._options.add or self._options.remove) or not summary.text:
             return updated
-        (further,) = self._editor.edit_batch(
-            [updated.text],
-            [facts],
-            add=self._options.add,
-            remove=self._options.remove,
-            update=False,
-        )
+        from factsum.editing.editor import revise_quietly
+
+        options = replace(self._options, update=False)
+        ((further, _),) = revise_quietly(self._editor, [updated.text], [facts], options)
         limits = Limits(self._wishes["sentences"], ratio=self._wishes["ratio"])
         counted = limits.count(len(summary.scores)) is not None
         most = len(split_sentences(updated.text))

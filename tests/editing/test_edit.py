@@ -1,5 +1,7 @@
 import itertools
+import random
 import re
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
@@ -239,6 +241,135 @@ def test_a_table_about_something_else_removes_and_updates_nothing():
     assert "names nothing in the facts" in revision.unresolved[0].reason
 
 
+@pytest.mark.parametrize(
+    ("draft", "format"),
+    [
+        ("Ann Lee has twelve employees.", None),
+        ("Ann Lee has twelve employees", None),
+        ("# News\n\nAnn Lee has twelve employees.\n", "markdown"),
+        ("<p>Ann Lee has twelve employees.</p>", "html"),
+    ],
+)
+def test_a_second_edit_spares_what_the_first_one_spared(draft, format):
+    facts = [("Zed", "city", "Hull"), ("Zed", "rooms", 4), ("Brio", "city", "York")]
+    once = factsum.edit(draft, facts, format=format).text
+    assert all(words in once for words in ("Ann Lee has twelve employees", "Hull", "4", "York"))
+    assert factsum.edit(once, facts, format=format).edits == []
+
+
+def test_editing_twice_changes_nothing_more():
+    """Drafts of clauses about two subjects, whose values are right, stale, unknown or absent."""
+    clauses = {
+        "founder": ("was founded by {}", ["Ivo Cole", "Mai Dunn", "Ada Berg"]),
+        "city": ("is based in {}", ["Hull", "Graz", "Turku"]),
+        "employees": ("has {} employees", [40, 275, 1300]),
+        "owner": ("is owned by {}", ["Vantor Group", "Acme Works", "Corvo Holdings"]),
+        "opened": ("opened in {}", [1987, 2004, 2019]),
+    }
+    forms = ["{} {}.", "{} {} and {}.", "{}, which {}, {}.", "{} {}. It {} and {}.", "{} {}"]
+    chance, drafts, tables = random.Random(0), [], []
+    for _ in range(80):
+        sentences, facts = [], []
+        for subject in chance.sample(["Zed", "Kestrel Labs", "Ann Lee"], 2):
+            said = (w.format(chance.choice(v)) for w, v in chance.sample([*clauses.values()], 3))
+            sentences.append(chance.choice(forms).format(subject, *said))
+        for subject in chance.sample(["Zed", "Kestrel Labs"], chance.randint(1, 2)):
+            predicates = chance.sample([*clauses], chance.randint(1, 3))
+            facts += [(subject, name, chance.choice(clauses[name][1])) for name in predicates]
+        drafts.append(chance.choice([" ", "\n\n"]).join(sentences))
+        tables.append(facts)
+    editor = factsum.Editor.load(reader="fast", threads=1)
+    once = editor.edit_batch(drafts, tables)
+    made = Counter(edit.op for revision in once for edit in revision.edits)
+    assert min(made[op] for op in ("add", "remove", "update")) > 25
+    texts = [revision.text for revision in once]
+    assert [revision.text for revision in editor.edit_batch(texts, tables)] == texts
+
+
+@pytest.mark.parametrize(
+    ("draft", "expected"),
+    [
+        ("He has 4 dogs and two children.", "He has two children."),
+        ("Ivo Cole and Ann Lee are leaders in Leeds.", "Ann Lee is a leader in Leeds."),
+        ("Ivo Cole takes questions at 5 p.m. Eastern.", None),
+    ],
+)
+def test_a_removal_leaves_whole_sentences(draft, expected):
+    facts = [LEEDS, ("Leeds", "leader", "Ann Lee")]
+    revision = factsum.edit(f"{BASED} {draft}", facts, add=False, update=False, reader="fast")
+    assert revision.text == f"{BASED} {expected or draft}"
+
+
+@pytest.mark.parametrize(
+    "fact", [("food", "Italian"), ("priceRange", "less than £20"), ("customer rating", "average")]
+)
+def test_an_addition_makes_no_claim_beside_its_fact(fact):
+    draft = "Zed is near Brio, which is in Hull, and the staff are kind to all who come there."
+    facts = [("Zed", "near", "Brio"), ("Brio", "city", "Hull"), ("Zed", *fact)]
+    text = factsum.edit(draft, facts, reader="fast").text
+    assert fact[1] in text
+    assert not re.search("family|friendly|@|£20 priced", text)
+
+
+def test_nothing_is_added_to_a_title():
+    draft = "More vans for Kestrel Labs\n\nBusiness is good."
+    (edit,) = factsum.edit(draft, [LEEDS], reader="fast").edits
+    assert edit.start == len(draft) and "Leeds" in edit.new
+
+
+def test_removing_over_a_third_warns():
+    with pytest.warns(factsum.FactsumWarning, match=r"third of the draft .*\(35%\).*`fix`") as one:
+        assert factsum.edit(f"{BASED} It has 400 vans.", [LEEDS]).text == BASED
+    drafts = [f"{BASED} It has 4 vans.", f"{BASED} It has 400 vans."]
+    with pytest.warns(factsum.FactsumWarning) as caught:
+        revisions = factsum.Editor.load(reader="fast").edit_batch(drafts, [[LEEDS]] * 2)
+    assert [revision.text for revision in revisions] == [BASED] * 2
+    assert [str(warning.message)[:25] for warning in caught] == ["over a third of drafts[1]"]
+    assert one[0].filename == caught[0].filename == __file__
+
+
+def test_the_command_warns_of_a_large_removal_and_names_its_record(run, tmp_path):
+    (facts := tmp_path / "f.csv").write_text("name,headquarters\nKestrel Labs,Leeds\n")
+    long, options = f"{BASED} It has 400 vans.", ("--facts", facts, "--reader", "fast")
+    assert "warning: over a third" in run("edit", "-", *options, stdin=long.encode()).err
+    (texts := tmp_path / "t.jsonl").write_text(f'{{"text": "{BASED}"}}\n{{"text": "{long}"}}\n')
+    err = run("edit", texts, *options, "-o", tmp_path / "o.jsonl").err
+    assert re.findall(r"line (\d): over a third", err) == ["2"]
+    assert "warning" not in (tmp_path / "o.jsonl").read_text()
+
+
+@pytest.mark.parametrize(
+    ("predicate", "value", "sentence"),
+    [
+        ("accepts_cash", False, "Zed does not accept cash."),
+        ("serves alcohol", True, "Zed serves alcohol."),
+        ("employs", 40, "Zed employs 40."),
+        ("plots left", 5, "Zed has 5 plots left."),
+        ("opened", "December 2008", "Zed was opened in December 2008."),
+        ("lifts", 3, "Zed has 3 lifts."),
+        ("firstAired", "1983-10-03", "Zed was first aired on 1983-10-03."),
+    ],
+)
+def test_a_predicate_that_is_a_verb_is_added_as_one(predicate, value, sentence):
+    facts = [("Zed", "city", "Hull"), ("Zed", predicate, value)]
+    text = factsum.edit("Zed is in Hull.", facts, reader="fast").text
+    assert text == f"Zed is in Hull. {sentence}"
+
+
+@pytest.mark.parametrize(
+    ("draft", "predicate", "old"),
+    [
+        ("The leader of Zed is Ann Berg.", "leader", ["Ann Berg"]),
+        ("Zed played for Acme Works and Corvo City.", "club", ["Acme Works", "Corvo City"]),
+    ],
+)
+def test_a_list_is_not_extended_where_it_would_read_badly(draft, predicate, old):
+    facts = [("Zed", predicate, value) for value in (*old, "Ivo Cole")]
+    text = factsum.edit(draft, facts, reader="fast").text
+    assert text.startswith(f"{draft} ")
+    assert "Ivo Cole" in text
+
+
 def test_no_facts_change_nothing():
     with pytest.warns(factsum.FactsumWarning, match="no facts"):
         assert factsum.edit(BASED, []).text == BASED
@@ -256,6 +387,7 @@ def test_batches_backends_and_instruction_sets_agree(isa, examples):
     drafts = [(examples / "draft.txt").read_text(), "", BASED] * 3
     tables = [factsum.read_facts(examples / "facts.csv")] * len(drafts)
     expected = [factsum.edit(draft, tables[0]).text for draft in drafts]
+    assert expected[0] != drafts[0]
     for backend in ("native", "int8", "torch"):
         revisions = factsum.Editor.load(backend=backend, threads=2).edit_batch(drafts, tables)
         assert [revision.text for revision in revisions] == expected
@@ -305,11 +437,13 @@ def test_any_draft_gives_edits_that_account_for_the_result_and_keep_the_promise(
     assert all(f.start is None or draft[f.start : f.end] == f.text for f in revision.unresolved)
     sources = draft + " ".join(part for fact in facts for part in fact)
     assert all(name in sources for name in NAMES[:4] if name in revision.text)
-    before, after = factsum.check(draft, facts), factsum.check(revision.text, facts)
-    assert {f.fact for f in before.supported} <= {f.fact for f in after.supported + after.stale}
-    spaced = " ".join(sources.replace("_", " ").split()).casefold()
-    for finding in after.unsupported:
-        assert all(word.casefold() in spaced for word in re.findall(r"\w+", finding.text))
+    # Judged by plain search, and not by the linker, which the editor's own verifier relies on.
+    stated = {value for _, _, value in facts if value in NAMES[:4] and f" {value} " in f" {draft} "}
+    assert all(value in revision.text for value in stated)
+    digits = re.sub(r"\D", "", sources)
+    assert all(number in digits for number in re.findall(r"\d+", revision.text))
+    for word in re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", revision.text):
+        assert word.casefold() in sources.casefold()
     assert "<un" not in revision.text or "<un" in sources
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from factsum.checking.changes import Changes, apply_edits
 from factsum.checking.linking.document import Document
 from factsum.checking.results import Edit
-from factsum.editing import verification
+from factsum.editing import verification, wording
 from factsum.editing.lists import mend_lists
 from factsum.editing.masking import END, NULL, mask
 from factsum.editing.units import Triple, flatten, sentence_units
@@ -146,10 +146,8 @@ def test_masking_a_missing_fact_with_its_predicate_hidden():
 
 def test_unsound_wordings_are_known():
     rice = Triple("Zed", ("ingredient",), "Rice")
-    assert verification.reverses_roles(["which", "is", "an", "ingredient", "in", "Rice"], rice)
-    assert not verification.reverses_roles(["which", "has", "an", "ingredient", "of", "Rice"], rice)
+    assert wording.reverses_roles(["which", "is", "an", "ingredient", "in", "Rice"], rice)
+    assert wording.reverses_roles(["is", "also", "an", "ingredient", "in", "Rice"], rice)
+    assert not wording.reverses_roles(["which", "has", "an", "ingredient", "of", "Rice"], rice)
     assert verification.strands_both(["A", "and", "B", "are", "both", "cars", "."], [Hunk(0, 2)])
-    assert verification.loses_verb(
-        ["born", "in", "A", ",", "B", "fought", "in", "C", "."], [Hunk(5, 8)]
-    )
     assert verification.stumps(["it", "is", "in", "A", "where", "the", "B", "."], {"A", "B"}) == 1

@@ -28,12 +28,16 @@ def reworded(draft: Draft, revision: Revision, facts: Facts) -> Mended:
     if document is None or document.format == "text":
         return draft.mend(fixes, revision.unresolved, _ties)
     last = [fix for fix in fixes if fix.edit.op == "add" and fix.edit.start >= end]
-    flows = _is_paragraph(document.block_at(end)) and not any("\n" in f.edit.new for f in last)
+    in_prose = _is_paragraph(document.block_at(end))
+    flows = in_prose and not any("\n" in fix.edit.new for fix in last)
     if not last or (flows and not draft.is_ignored(last[0].edit)):
         return draft.mend(fixes, revision.unresolved, _ties)
 
     # After a table, say, sentences join the last paragraph; in Markdown they make their own.
-    fixes, at = fixes[: -len(last)], None if document.format == "markdown" else _last_prose(draft)
+    # So they do where the editor has set them apart from a finished paragraph.
+    apart = in_prose and not flows and is_finished(draft.view)
+    at = None if apart or document.format == "markdown" else _last_prose(draft)
+    fixes = fixes[: -len(last)]
     place = end if at is None else at
     last = [
         Fix(replace(e, start=place, end=place, old="", new=f" {e.new.lstrip('.').strip()}"), own)

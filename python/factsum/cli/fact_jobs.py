@@ -20,7 +20,7 @@ from factsum.cli.tasks import Task
 from factsum.editing.options import Options
 from factsum.errors import FactsumWarning
 from factsum.facts.table import Fact
-from factsum.jobs.work import Item, Process
+from factsum.jobs.work import WARNING, Item, Process
 
 _VARIES = "its variants have several values"
 
@@ -36,7 +36,7 @@ class Edit:
     reader: str = "small"
 
     def open(self) -> Process:
-        from factsum.editing.editor import Editor
+        from factsum.editing.editor import Editor, revise_quietly
 
         editor = Editor.load(
             self.model, device=self.device, threads=self.threads, reader=self.reader
@@ -44,9 +44,11 @@ class Edit:
 
         def process(items: Sequence[Item]) -> Fields:
             drafts, tables = [i.payload.draft() for i in items], [i.payload.facts for i in items]
-            revisions = editor.edit_batch(drafts, tables, **vars(self.options))
-            pairs = zip(items, revisions, strict=True)
-            return [{"id": item.id, **revision_record(revision)} for item, revision in pairs]
+            pairs = zip(items, revise_quietly(editor, drafts, tables, self.options), strict=True)
+            return [
+                {"id": item.id, **revision_record(revision), WARNING: loss}
+                for item, (revision, loss) in pairs
+            ]
 
         return process
 

@@ -1,6 +1,7 @@
 """The editor's public face."""
 
 import functools
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -15,7 +16,7 @@ from factsum.editing.decoding import Step
 from factsum.editing.loading import open_decoder
 from factsum.editing.options import Options
 from factsum.editing.reviser import Reviser
-from factsum.errors import DeviceError, InputError, ModelError, require_torch
+from factsum.errors import DeviceError, FactsumWarning, InputError, ModelError, require_torch
 from factsum.facts.table import Facts, facts_for_one_text
 from factsum.io.files import PathLike
 from factsum.models.folder import StoredModel, bundled_models, load_model
@@ -94,8 +95,11 @@ class Editor(Reloadable):
         """Edit each draft against its own facts. The options are those of `factsum.edit`."""
         opened = as_drafts("drafts", drafts, format)
         tables = tables_for(opened, fact_lists, noun="drafts")
-        revised = self._revise(opened, tables, Options(add, remove, update))
-        return [mended.revision() for mended in revised]
+        revisions = []
+        for at, mended in enumerate(self._revise(opened, tables, Options(add, remove, update))):
+            _warn_of_loss(mended, f"drafts[{at}]" if len(opened) > 1 else "the draft")
+            revisions.append(mended.revision())
+        return revisions
 
     def _revise(
         self, drafts: Sequence[Draft], tables: Sequence[Facts], options: Options
@@ -129,8 +133,36 @@ class Editor(Reloadable):
 
 
 def revise(editor: Editor, draft: Draft, facts: Facts, options: Options) -> Mended:
-    """For the command, which also writes the file."""
-    return next(editor._revise([draft], [facts], options))
+    """One draft, with what the command needs to write its file."""
+    mended = next(editor._revise([draft], [facts], options))
+    _warn_of_loss(mended, "the draft", depth=2)
+    return mended
+
+
+def revise_quietly(
+    editor: Editor, drafts: Iterable[Text | Draft], fact_lists: Iterable[Any], options: Options
+) -> list[tuple[Revision, str]]:
+    """For callers that report by themselves: each revision, and its warning of loss or ""."""
+    opened = as_drafts("drafts", drafts, None)
+    revised = editor._revise(opened, tables_for(opened, fact_lists, noun="drafts"), options)
+    return [(mended.revision(), _loss(mended, "the draft")) for mended in revised]
+
+
+def _loss(mended: Mended, name: str) -> str:
+    removals = (fix.edit for fix in mended.made if fix.edit.op == "remove")
+    removed, size = sum(len(e.old) - len(e.new) for e in removals), len(mended.draft.view.strip())
+    if 3 * removed <= size:
+        return ""
+    return (
+        f"over a third of {name} was removed ({removed / size:.0%}), as unsupported; "
+        "to correct values and keep the rest, use `fix`"
+    )
+
+
+def _warn_of_loss(mended: Mended, name: str, depth: int = 1) -> None:
+    """`depth` counts our own calls between the user's line and this one."""
+    if message := _loss(mended, name):
+        warnings.warn(message, FactsumWarning, stacklevel=depth + 2)
 
 
 _load_bundled = functools.cache(Editor.load)
@@ -151,7 +183,8 @@ def edit(
 
     Missing facts are added, stale values updated, and values that no fact holds are removed with
     their clause: pass `remove=False` when the table is partial. Every character outside an edit is
-    unchanged. What is left alone is listed in `unresolved`, with the reason.
+    unchanged. What is left alone is listed in `unresolved`, with the reason. A warning says
+    if over a third of the draft is removed.
 
     `draft` and `format` are as in `factsum.check`. Words are added and removed only in prose.
     """
@@ -163,4 +196,4 @@ def edit(
         if bundled
         else Editor.load(model, reader=reader)
     )
-    return editor.edit_batch([opened], [table], add=add, remove=remove, update=update)[0]
+    return revise(editor, opened, table, Options(add, remove, update)).revision()

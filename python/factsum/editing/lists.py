@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from factsum.editing.masking import shape_of
 from factsum.editing.units import STOPS, Triple
 from factsum.editing.unmasking import Hunk
-from factsum.text.english import ARTICLES, AUXILIARIES, PREPOSITIONS
+from factsum.text.english import ARTICLES, AUXILIARIES, PREPOSITIONS, is_verb_form
 
 _SINGULAR = {"are": "is", "were": "was", "have": "has"}
 
@@ -34,7 +34,7 @@ def mend_lists(
 def _without_lone_comma(tokens: Sequence[str], hunks: list[Hunk]) -> list[Hunk]:
     """In "Zed, also[ named Brio,] has", the first comma has lost its partner."""
     for at, hunk in enumerate(hunks):
-        start = _sentence_start(tokens, hunk.first)
+        start = sentence_start(tokens, hunk.first)
         head, floor = tokens[start : hunk.first], hunks[at - 1].last if at else 0
         closes = hunk.first < hunk.last < len(tokens) and tokens[hunk.last - 1] == ","
         if closes and not hunk.tokens and head.count(",") == 1 and may_be_verb(tokens[hunk.last]):
@@ -44,7 +44,7 @@ def _without_lone_comma(tokens: Sequence[str], hunks: list[Hunk]) -> list[Hunk]:
     return hunks
 
 
-def _sentence_start(tokens: Sequence[str], at: int) -> int:
+def sentence_start(tokens: Sequence[str], at: int) -> int:
     return next((i for i in range(at, 0, -1) if tokens[i - 1] in STOPS), 0)
 
 
@@ -60,7 +60,7 @@ def _spare_valueless_item(tokens: Sequence[str], hunk: Hunk, names: Collection[s
 
 def _keep_final_and(tokens: Sequence[str], hunk: Hunk, floor: int) -> None:
     """Turn "a, [b and] c" into "a[, b] and c"."""
-    start = _sentence_start(tokens, hunk.first)
+    start = sentence_start(tokens, hunk.first)
     if tokens[hunk.last - 1] != "and" or hunk.first <= max(start, floor):
         return
     only_comma = tokens[hunk.first - 1] == "," and "," not in tokens[start : hunk.first - 1]
@@ -79,7 +79,7 @@ def _keep_preposition(
         return
     place = next((at for at in range(hunk.first, hunk.last) if tokens[at] in names), hunk.first)
     chained = tokens[place + 1 : hunk.last] in ([","], ["in"]) and tokens[hunk.last] in names
-    opening = hunk.first == _sentence_start(tokens, hunk.first)
+    opening = hunk.first == sentence_start(tokens, hunk.first)
     copula = (
         "," in tokens[hunk.last + 1 : hunk.last + 2]
         if opening
@@ -98,7 +98,7 @@ def _keep_article(tokens: Sequence[str], hunk: Hunk) -> None:
 
 def _singular_verb(tokens: Sequence[str], hunk: Hunk) -> list[Hunk]:
     """ "[A and ]B were" becomes "B was"."""
-    head = tokens[_sentence_start(tokens, hunk.first) : hunk.first]
+    head = tokens[sentence_start(tokens, hunk.first) : hunk.first]
     if hunk.tokens or "and" not in tokens[hunk.first : hunk.last] or len(head) > 2:
         return []
     for at in range(hunk.last, min(len(tokens), hunk.last + 4)):
@@ -113,7 +113,7 @@ def _comma_to_promote(
     tokens: Sequence[str], hunk: Hunk, names: Collection[str], triples: Sequence[Triple]
 ) -> int | None:
     """The comma that becomes "and" in "a, b [and c].", if a and b are like items."""
-    dropped, start = tokens[hunk.first : hunk.last], _sentence_start(tokens, hunk.first)
+    dropped, start = tokens[hunk.first : hunk.last], sentence_start(tokens, hunk.first)
     commas = [at for at in range(start + 1, hunk.first - 1) if tokens[at] == ","]
     if "and" not in dropped[:2] or not commas or tokens[hunk.last] not in STOPS:
         return None
@@ -130,7 +130,8 @@ def _comma_to_promote(
         and any(map(may_be_verb, tokens[start + 1 : commas[0]]))
     )
     articles = tokens[comma + 1] in ("a", "an") and not {"a", "an"}.isdisjoint(dropped[:3])
-    return comma if left & right or verbs or (articles and "has" in tokens[start:comma]) else None
+    alike = left & right and not any(map(is_verb_form, dropped[1:3]))
+    return comma if alike or verbs or (articles and "has" in tokens[start:comma]) else None
 
 
 def may_be_verb(token: str) -> bool:

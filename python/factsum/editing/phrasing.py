@@ -6,7 +6,7 @@ import re
 from factsum.checking.entities import entity_of
 from factsum.editing.masking import shape_of
 from factsum.editing.units import Triple
-from factsum.text import english
+from factsum.text import english, verbs
 
 _ADJECTIVE = re.compile(
     r"(?:friendly|safe|proof|free|less|[ai]ble|ant|ive|ic|ed|ous|al|ian|vegan|stock|open|print)$"
@@ -17,12 +17,26 @@ _MASS_NOUNS = frozenset(
 _PREPOSITION_FOR = {"year": ["in"], "date": ["on"]}
 
 
+def is_verb_phrase(triple: Triple) -> bool:
+    """Whether the predicate is a lone verb, as in ("Zed", "requires", "Python")."""
+    first, *rest = triple.predicate
+    return bool(verbs.plain_form(first)) and not rest and first not in verbs.MOSTLY_NOUNS
+
+
+def counts_what_was_done(triple: Triple) -> bool:
+    """As in ("Zed", "plots left", 5)."""
+    words = triple.predicate
+    done = shape_of(words[-1]) == "ed" or words[-1] in verbs.PAST_OR_PARTICIPLE
+    plural = len(words) > 1 and shape_of(words[-2]) == "s"
+    return done and plural and entity_of(triple.object).kind == "number"
+
+
 def plain_sentence(triple: Triple) -> list[str]:
     subject, words, value = triple.subject, list(triple.predicate), triple.object
     kind, first, last = entity_of(value).kind, shape_of(words[0]), shape_of(words[-1])
     if words[0] == "has" and len(words) > 1 and words[-1] not in english.PREPOSITIONS:
         return [subject, "has", *_with_article(words[1:], last, kind, value), "."]
-    if words[0] in english.AUXILIARIES:
+    if words[0] in english.AUXILIARIES or is_verb_phrase(triple):
         return [subject, *words, value, "."]
     if words[-1] in english.PREPOSITIONS:
         verb = [] if first == "s" else ["was"] if kind in _PREPOSITION_FOR else ["is"]
@@ -40,14 +54,25 @@ def plain_sentence(triple: Triple) -> list[str]:
             *(words[2:] if words[:2] == ["number", "of"] else words),
             ".",
         ]
+    if counts_what_was_done(triple):
+        return [subject, "has", value, *words, "."]
+    if last == "ed" and kind in _PREPOSITION_FOR:  # "first aired", "ship ordered"
+        *noun, done = (word for word in words if word not in ("date", "year"))
+        when = [*_PREPOSITION_FOR[kind], value, "."]
+        if not noun or noun[0] in ("first", "last") or noun[0].endswith("ly"):
+            return [subject, "was", *noun, done, *when]
+        return ["the", *noun, "of", subject, "was", done, *when]
     if last == "ed":  # "sports offered"
         return ["the", *words, "by", subject, "are" if first == "s" else "is", value, "."]
     return ["the", *words, "of", subject, "are" if last == "s" else "is", value, "."]
 
 
 def yes_or_no_sentence(triple: Triple, no: bool) -> list[str]:
-    """ "X is not family friendly.", "X has no lift.", "X can fold flat."."""
+    """ "X is not family friendly.", "X has no lift.", "X does not accept cash."."""
     words = list(triple.predicate)
+    plain = verbs.plain_form(words[0])
+    if plain and words[0] not in verbs.MOSTLY_NOUNS and shape_of(words[-1]) != "ed":
+        return [triple.subject, *(["does", "not", plain] if no else words[:1]), *words[1:], "."]
     quality = _ADJECTIVE.search(words[-1]) or words[0] == "available" or shape_of(words[0]) == "ed"
     quality = quality and not (
         len(words) > 1 and shape_of(words[0]) == "s" and shape_of(words[-1]) == "ed"

@@ -10,11 +10,15 @@ from factsum.checking.entities import predicate_of
 from factsum.checking.linking.document import Document
 from factsum.checking.linking.mentions import Mention
 from factsum.checking.results import Edit
-from factsum.editing import verification
+from factsum.editing import verification, wording
+from factsum.editing.cuts import plain_cuts, sound_cuts
 from factsum.editing.decoding import Step, written_token
 from factsum.editing.lists import mend_lists
 from factsum.editing.masking import Masked, blurred, mask
-from factsum.editing.phrasing import plain_sentence, yes_or_no_sentence
+from factsum.editing.phrasing import (
+    plain_sentence,
+    yes_or_no_sentence,
+)
 from factsum.editing.spelling import spelled
 from factsum.editing.units import (
     Triple,
@@ -29,8 +33,8 @@ from factsum.editing.units import (
 from factsum.editing.unmasking import Hunk, Window
 from factsum.editing.vocabulary import UNWRITABLE, Vocabulary
 from factsum.text.alignment import Action
-from factsum.text.english import ARTICLES, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS
-from factsum.text.layout import Kind
+from factsum.text.english import ARTICLES, FUNCTION_WORDS, PRONOUNS
+from factsum.text.layout import LIST_MARKER, Kind, is_finished
 from factsum.text.tokens import word_of
 
 _CROWDED = 24  # tokens, from which a sentence takes no further clause
@@ -59,6 +63,8 @@ class Task:
 class Proposer:
     def __init__(self, document: Document, phrasebook: Phrasebook) -> None:
         self._document, self._phrasebook = document, phrasebook
+        # A draft that may be about something else keeps its own values, and new ones stand apart.
+        self.opens_paragraph = bool(document.unknown) and not document.named
         self._units = sentence_units(document)
         self._tokens = [[unit.token for unit in sentence] for sentence in self._units]
         self._entities = {
@@ -133,33 +139,49 @@ class Proposer:
             self._document.sentences[passage.start : passage.stop],
             self._document.text,
         )
-        return Window(text, [], sentences[-1].end if sentences else len(text.rstrip()))
+        position = sentences[-1].end if sentences else len(text.rstrip())
+        return Window(text, [], position, self.opens_paragraph)
 
     def edits(self, task: Task, steps: Sequence[Step]) -> list[Edit]:
         """The edits that the network's steps make, or none if they do not do the task cleanly."""
-        window, hunks = task.window, self._hunks(task, steps)
+        return self._verified(task, self._hunks(task, steps))
+
+    def plain_removal(self, task: Task) -> list[Edit]:
+        """A removal by grammar alone, for a sentence in which the network found none."""
+        units = task.window.units
+        values = (at for at, unit in enumerate(units) if unit.token in task.unsupported)
+        made = (self._verified(task, [cut]) for at in values for cut in plain_cuts(units, at))
+        return [replace(e, confidence=None, fallback=True) for e in next(filter(None, made), [])]
+
+    def _verified(self, task: Task, hunks: list[Hunk]) -> list[Edit]:
+        window = task.window
         written = [token for hunk in hunks for token in hunk.tokens]
         names = {unit.token for unit in window.units if unit.mention}
         names |= self._entities.keys() & written
         if task.claim is None:
-            hunks = mend_lists(window.tokens, hunks, names, task.triples)
+            cuts = sound_cuts(window.units, mend_lists(window.tokens, hunks, names, task.triples))
+            if not cuts:
+                return []
+            hunks = cuts
         dropped = [unit for hunk in hunks for unit in window.units[hunk.first : hunk.last]]
         revised = list(window.tokens)
         for hunk in reversed(hunks):
             revised[hunk.first : hunk.last] = hunk.tokens
         if task.claim is None:
-            small = len(written) <= _MOST_MENDED and not verification.loses_verb(
-                window.tokens, hunks
-            )
+            small = len(written) <= _MOST_MENDED
             sure = all(hunk.confidence >= _LEAST_SURE for hunk in hunks)
             whole = not verification.cuts_name(window.units, hunks)
             whole = whole and not verification.strands_both(window.tokens, hunks)
+            following = self._units[task.passage.stop : task.passage.stop + 1]
+            whole = whole and not verification.strands_tail(window.units, hunks, flatten(following))
             sound = small and sure and whole and self._removes(task, dropped, revised)
         else:
             small = len(dropped) <= _MOST_MENDED and not any(unit.mention for unit in dropped)
             triple = Triple.of(task.claim)
             placed = all(
-                verification.is_safe_place(window.tokens, h, triple, task.triples) for h in hunks
+                verification.is_safe_place(window.tokens, hunk, triple, task.triples)
+                and verification.fits_sentence(window.units, hunk, triple)
+                for hunk in hunks
             )
             sound = small and placed and self._adds(task, triple, written)
         if (
@@ -176,9 +198,9 @@ class Proposer:
 
     def _passage(self, triple: Triple) -> tuple[range, bool]:
         """The last sentences about the fact's subject, and whether they can take a clause."""
-        tokens, sentences = self._tokens, self._document.sentences
+        tokens = self._tokens
         holders = self._holders[triple.object] + self._holders[triple.subject]
-        holders = [index for index in holders if sentences[index].kind is Kind.PROSE]
+        holders = list(filter(self._is_prose, holders))
         if not holders:
             return range(len(tokens), len(tokens) + 1), False
         first = last = holders[-1]
@@ -196,6 +218,13 @@ class Proposer:
         )
         fits = heads or listed or not {triple.subject, triple.object}.isdisjoint(ending[-2:])
         return range(first, last + 1), fits and last - first < 2 and len(ending) < _CROWDED
+
+    def _is_prose(self, index: int) -> bool:
+        """Unlike code, a heading, or a title: a line without a stop, above more text."""
+        text, sentences = self._document.text, self._document.sentences
+        own = text[sentences[index].start : sentences[index].end]
+        titles = index + 1 < len(sentences) and not (is_finished(own) or LIST_MARKER.match(own))
+        return sentences[index].kind is Kind.PROSE and not titles
 
     def _continues(self, index: int, subject: str) -> bool:
         """Whether a sentence stays with the last subject, as "It ..." or "The company ..." do."""
@@ -228,12 +257,18 @@ class Proposer:
         return (
             all(named.count(end) == 1 for end in triple[::2] if end not in tokens)
             and bool(named)
-            and not _repeats_head(triple, written)
-            and not verification.reverses_roles(written, triple)
-            and (triple.predicate in self._phrasebook.phrasings or _spells_out(triple, written))
-            and verification.names_subject(written, tokens, triple)
+            and not wording.repeats_head(triple, written)
+            and not wording.makes_noun_of_verb(triple, written)
+            and not wording.makes_adverb_of_value(triple, written)
+            and not wording.says_more(written, triple)
+            and not wording.reverses_roles(written, triple)
+            and (
+                triple.predicate in self._phrasebook.phrasings
+                or wording.spells_out(triple, written)
+            )
+            and wording.names_subject(written, tokens, triple)
             and not any(word_of(token).key for token in foreign)
-            and verification.explains(written, tokens, triple, task.triples)
+            and wording.explains(written, tokens, triple, task.triples)
         )
 
     def _is_run(self, sentences: range) -> bool:
@@ -273,18 +308,3 @@ class Proposer:
                     )
             at += step[0] != Action.GEN
         return [spelled(hunk, task.window.tokens, self._entities, self._document) for hunk in hunks]
-
-
-def _spells_out(triple: Triple, written: list[str]) -> bool:
-    """An unknown predicate means only what its own words say, so all must be there, in order."""
-    own = [word for word in triple.predicate if word not in FUNCTION_WORDS and word != "number"]
-    links = PREPOSITIONS.intersection(written) - {"of", "in", "on", "with", *triple.predicate}
-    return (
-        [token for token in written if token in own] == own and not links and "where" not in written
-    )
-
-
-def _repeats_head(triple: Triple, written: list[str]) -> bool:
-    """As in "an engine in Honda K engine"."""
-    _, joined, head = triple.object.rpartition("_")
-    return bool(joined) and head.islower() and head in written and "is" not in written

@@ -13,7 +13,9 @@ from factsum.checking.changes import Changes, apply_edits
 from factsum.checking.claims import Claim
 from factsum.checking.linking.document import Document
 from factsum.checking.linking.mentions import Mention
+from factsum.checking.mismatches import Mismatch
 from factsum.checking.page import ENCLOSED
+from factsum.checking.reader.cascade import Reading
 from factsum.checking.results import Edit, Finding, Revision
 from factsum.checking.updates import Updater
 from factsum.editing.decoding import Step
@@ -30,6 +32,7 @@ Decoding = Generator[list[Masked], list[list[Step]], None]
 
 _LONGEST_SENTENCE = 300  # tokens; the network has seen none of even half that length
 _MOST_IN_TURN = 20  # additions for one subject; the text is linked again after each
+_MOST_PASSES = 6
 _REMOVAL_ROUNDS = 4  # a sentence with several faults may shed them one at a time
 
 
@@ -39,24 +42,26 @@ class Reviser:
     ) -> None:
         self._options, self._phrasebook, self._updater = options, phrasebook, updater
         self._changes = Changes(draft)
-        self._document = Document(draft, updater.index, updater.reader)
+        self._document: Document  # of the text as it now is
         self._left_stale: list[Finding] = []
         self._stale_claims: set[Claim] = set()
-        self._barred = ""  # why nothing may be added or removed
+        self._barred: str | None = None  # why nothing may be added or removed, once that is known
 
     def run(self) -> Decoding:
-        document = self._document
-        if not document.claims:
-            self._bar("no facts were given", "the draft is left as it is")
-        elif document.missing or document.unknown:
-            words = [word.text for word in document.words if word.key and not word.digit]
-            if not english.is_english(words):
-                self._bar("the draft does not seem to be English", "nothing is added or removed")
-        self._update()
-        if self._barred:
-            return
-        yield from self._remove()
-        yield from self._add()
+        """What one pass leaves, it may have made easier. So passes go on until one changes nothing,
+        and editing the result again changes nothing more."""
+        seen = {self._changes.text}
+        for _ in range(_MOST_PASSES):
+            self._update()
+            if self._barred:
+                return
+            updated = self._changes.text
+            yield from self._remove()
+            yield from self._add()
+            left = self._document.unknown or self._document.missing or self._left_stale
+            if not left or self._changes.text in (updated, *seen):
+                return
+            seen.add(self._changes.text)
 
     def result(self) -> Revision:
         document, unresolved = self._document, list(self._left_stale)
@@ -73,43 +78,68 @@ class Reviser:
                 unresolved.append(Finding("missing", None, None, "", claim.fact, reason))
         return Revision(self._changes.text, self._changes.edits, unresolved)
 
-    def _bar(self, reason: str, consequence: str) -> None:
-        self._barred = reason
-        if self._document.words:
+    def _bar(self) -> str:
+        document = self._document
+        words = [word.text for word in document.words if word.key and not word.digit]
+        if not document.claims:
+            reason, consequence = "no facts were given", "the draft is left as it is"
+        elif not english.is_english(words) and (document.unknown or document.missing):
+            reason = "the draft does not seem to be English"
+            consequence = "nothing is added or removed"
+        else:
+            return ""
+        if document.words:
             warnings.warn(f"{reason}, so {consequence}", FactsumWarning, stacklevel=5)
+        return reason
+
+    def _find_stale(self, reading: Reading) -> list[Mismatch]:
+        updater = self._updater
+        self._document = Document(reading.page.text, updater.index, updater.reader, reading)
+        if self._barred is None:
+            self._barred = self._bar()
+        return find_stale(updater, self._document, reading, self._options.remove, not self._barred)
 
     def _update(self) -> None:
         """With a complete table a doubtful spelling is written too, since the value must go."""
-        options, updater, draft = self._options, self._updater, self._changes.draft
-        self._changes, left, _ = updater.update(
-            draft,
+        options, updater = self._options, self._updater
+        linked = None if self._barred is None else self._document  # by the last pass
+        changes, left, _ = updater.update(
+            self._changes.text,
             lambda found: (
                 options.update
                 and found.doubt not in ENCLOSED
                 and (options.remove or not found.doubt)
             ),
-            lambda reading: find_stale(updater, reading, options.remove, not self._barred),
+            self._find_stale,
         )
+        self._left_stale, self._stale_claims = [], {mismatch.claim for mismatch in left}
         for mismatch in left:
-            finding = updater.finding(draft, mismatch)
+            start, end = self._changes.original_span(mismatch.start, mismatch.end)
+            finding = updater.finding(self._changes.draft, replace(mismatch, start=start, end=end))
             off = not (options.update or mismatch.doubt)
             self._left_stale.append(
                 replace(finding, reason="updating is switched off") if off else finding
             )
-            self._stale_claims.add(mismatch.claim)
-        if self._changes.edits:
-            self._document = self._document.revised(self._changes.text)
+        self._changes.add(changes.edits)
+        # The last reading was of the text as it now is.
+        self._document = (
+            linked if linked and not changes.edits else self._document.without_reading()
+        )
 
     def _remove(self) -> Decoding:
-        for blur in (False, True):
+        """As the network proposes; then with its content words hidden; then by grammar alone."""
+        for way in ("as written", "blurred", "plain"):
             for _ in range(_REMOVAL_ROUNDS):
                 values = [m for m in self._document.unknown if not self._why_kept(m)]
                 if not values:
                     return
                 proposer = Proposer(self._document, self._phrasebook)
-                tasks = proposer.removals(values, blur)
-                decoded = yield [task.masked for task in tasks]
-                if not self._try(list(map(proposer.edits, tasks, decoded))):
+                tasks = proposer.removals(values, way == "blurred")
+                if way == "plain":
+                    groups = map(proposer.plain_removal, tasks)
+                else:
+                    groups = map(proposer.edits, tasks, (yield [task.masked for task in tasks]))
+                if not self._try(list(groups)):
                     break
 
     def _add(self) -> Decoding:
@@ -123,9 +153,10 @@ class Reviser:
             proposer, tasks, groups = Proposer(self._document, self._phrasebook), [], []
             busy: set[int | str] = set()
             # Subjects that are new to the text can all be given a first sentence at its end.
-            end = {len(self._document.sentences)} if is_finished(self._document.text) else set()
+            open_end = is_finished(self._document.text) and not proposer.opens_paragraph
+            end = {len(self._document.sentences)} if open_end else set()
             for claim in pending:
-                alone = lacking[claim.subject.name] > _MOST_IN_TURN
+                alone = lacking[claim.subject.name] > _MOST_IN_TURN and not proposer.opens_paragraph
                 if claim.subject.name in busy and not alone:
                     continue
                 task = proposer.addition(claim, attempts[claim], alone)
@@ -152,8 +183,10 @@ class Reviser:
         if not groups:
             return False
         edits = [edit for group in groups for edit in group]
-        after = self._document.revised(apply_edits(self._document.text, edits))
         added = {edit.fact for edit in edits}
+        truths = (claim.fact for claim in self._document.missing if claim.is_yes_or_no)
+        inserts = added.isdisjoint(truths) and not any(edit.old for edit in edits)
+        after = self._document.revised(apply_edits(self._document.text, edits), inserts)
         if keeps_promise(self._document, after) and added.isdisjoint(c.fact for c in after.missing):
             self._changes.add(edits)
             self._document = after
@@ -172,6 +205,8 @@ class Reviser:
             return self._barred or "removing is switched off"
         if not document.named:
             return "the draft names nothing in the facts, so they may be about another text"
+        if document.span(mention)[0] < document.first_about:
+            return "up to its last paragraph, the draft names nothing in the facts"
         if self._left_stale and self._is_left_stale(mention):
             return "it is stale"
         sentence = document.sentences[document.sentence_of(mention)]

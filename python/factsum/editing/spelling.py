@@ -34,7 +34,10 @@ def spelled(
             elif definite and (before in _BARE or not before.isalnum()) and before != "'s":
                 text = f"the {text}"
             elif entity.kind == "date":
-                text = _date(read_cell(entity.surface), document) or text
+                cell = read_cell(entity.surface)
+                text = _date(cell, document) or text
+                if tokens[-1:] == ["on"] and cell.days and not cell.days[0][2]:
+                    tokens[-1] = texts[-1] = "in"  # a month has no day
         tokens.append(token)
         texts.append(text)
     return Hunk(hunk.first, hunk.last, tokens, texts, hunk.confidence)

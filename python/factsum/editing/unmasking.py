@@ -47,8 +47,11 @@ class _Piece:
 class Window:
     """The stretch of a text that one decoding reads: whole sentences, or none, at `position`."""
 
-    def __init__(self, text: str, units: Sequence[Unit], position: int = 0) -> None:
-        self.text, self.units, self.position = text, units, position
+    def __init__(
+        self, text: str, units: Sequence[Unit], position: int = 0, apart: bool = False
+    ) -> None:
+        """With `apart`, a sentence at `position` starts a paragraph."""
+        self.text, self.units, self.position, self._apart = text, units, position, apart
         self.tokens = [unit.token for unit in units]
 
     def edits(self, hunks: Sequence[Hunk], op: Operation, fact: Fact | None) -> list[Edit]:
@@ -151,7 +154,8 @@ class Window:
         if self.units or not before:
             return ""
         last_line = before.splitlines()[-1]
-        if is_finished(before) and not (LIST_MARKER.match(last_line) or last_line[0] in "#>|"):
+        marked = LIST_MARKER.match(last_line) or last_line[0] in "#>|"
+        if is_finished(before) and not (marked or self._apart):
             return " "
         return "\r\n\r\n" if "\r\n" in self.text else "\n\n"
 

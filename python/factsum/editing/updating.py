@@ -23,13 +23,12 @@ _LEAST = 0.1  # confidence
 
 
 def find_stale(
-    updater: Updater, reading: Reading, is_complete: bool, is_english: bool
+    updater: Updater, document: Document, reading: Reading, is_complete: bool, is_english: bool
 ) -> list[Mismatch]:
     """What `check` calls stale; and for a complete table, the likely homes of its missing facts."""
     found = [mismatch for mismatch in updater.mismatches(reading) if mismatch.is_sure]
     if not is_complete:
         return found
-    document = Document(reading.page.text, updater.index, updater.reader, reading)
     unknown = {at: span for span in map(document.span, document.unknown) for at in range(*span)}
     # In another language, the reader cannot tell a name from a word.
     missing = {claim for claim in document.missing if is_english or claim.cell.kind != "text"}

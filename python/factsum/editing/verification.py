@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from factsum.checking.entities import predicate_of
 from factsum.checking.linking.document import Document
 from factsum.checking.results import Edit
-from factsum.editing.lists import may_be_verb
+from factsum.editing.lists import may_be_verb, sentence_start
+from factsum.editing.tagging import tags_of
 from factsum.editing.units import STOPS, Triple, Unit
 from factsum.editing.unmasking import Hunk
-from factsum.text import english
-from factsum.text.tokens import word_of
+from factsum.text import english, verbs
 
 _NEEDS_MORE = (
     english.ARTICLES
@@ -46,30 +45,6 @@ def stumps(tokens: Sequence[str], names: Collection[str]) -> int:
     return count + (bool(tokens) and tokens[-1] not in STOPS)
 
 
-def loses_verb(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
-    """Whether a sentence loses its main verb, as in "The code of X[ is 12].", and gets no other."""
-    if any(hunk.tokens or tokens[hunk.last - 1] in english.RELATIVES for hunk in hunks):
-        return False  # a side clause is promoted
-    for hunk in hunks:
-        dropped = tokens[hunk.first : hunk.last]
-        if not STOPS.isdisjoint(dropped):
-            continue
-        start = next((at for at in range(hunk.first, 0, -1) if tokens[at - 1] in STOPS), 0)
-        head = tokens[start : hunk.first]
-        fronted = head[-2:-1] == [","] and english.is_verb_form(head[0], plural=True)
-        if fronted and tokens[hunk.last] in STOPS and not any(map(may_be_verb, head)):
-            return True  # "Born in A, B[ fought in C]."
-        listed = dropped[0] == "," and any(map(may_be_verb, tokens[: hunk.first]))
-        opens = english.AUXILIARIES.intersection(dropped[: 1 + (dropped[0] == ",")])
-        if (
-            opens
-            and not listed
-            and (tokens[hunk.last] in STOPS or dropped[-1] in english.POSSESSIVES)
-        ):
-            return True
-    return False
-
-
 def strands_both(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
     """Whether "both" or "two" is left with one thing, as in "[A and ]B are both cars"."""
     for hunk in hunks:
@@ -81,17 +56,12 @@ def strands_both(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
     return False
 
 
-def reverses_roles(written: Sequence[str], fact: Triple) -> bool:
-    """Whether the value is given the subject's role: "which is an ingredient in Rice"."""
-    at = written.index(fact.object) if fact.object in written else 0
-    before = written[max(0, at - 4) : at]
-    return (
-        len(before) == 4
-        and before[0] in ("is", "was", "are")
-        and before[1] in english.ARTICLES
-        and before[2] == fact.predicate[-1]
-        and before[3] in ("in", "of")
-    )
+def strands_tail(units: Sequence[Unit], hunks: Sequence[Hunk], following: Sequence[Unit]) -> bool:
+    """Whether a stop goes that was only an abbreviation's: "[We open at 5 p.m. ]Eastern."."""
+    if hunks[-1].last < len(units) or units[-1].start < units[-1].end or not following:
+        return False
+    adjoins = following[0].start == units[-1].end + 1 and "." in units[-2].token
+    return adjoins and {"x", "h", "v", "e", "sh"}.isdisjoint(tags_of(following))
 
 
 def cuts_name(units: Sequence[Unit], hunks: Sequence[Hunk]) -> bool:
@@ -138,35 +108,37 @@ def is_safe_place(
     return plain and hunk.tokens[0] in ("and", "with")
 
 
+def fits_sentence(units: Sequence[Unit], hunk: Hunk, fact: Triple) -> bool:
+    """Whether new words agree with the sentence that they join."""
+    tokens, new = [unit.token for unit in units], [t for t in hunk.tokens if t != "also"]
+    if not new or hunk.first == len(tokens):
+        return True
+    start = sentence_start(tokens, hunk.first)
+    stop = next((at for at in range(hunk.last, len(tokens)) if tokens[at] in STOPS), len(tokens))
+    head, tags = tokens[start : hunk.first], tags_of(units)
+    shape = "".join(tags[start : hunk.first])
+    if set(new) <= {fact.object, "and", ",", "the"} and "and" in new:
+        # Not "A and B and C", "the leader is A and B", or "has A and B as one of".
+        beside = tokens[max(start, hunk.first - 2) : hunk.last + 2]
+        noun = re.search("(?:^|[cr,])a(w+)(?:[iop]a?[Nw]+)*xw?a?N?$", shape)
+        singular = noun and not {"is", "was"}.isdisjoint(head[-4:])
+        return not ("and" in beside or singular or "one" in tokens[start:stop])
+    if new[0] != "and" or len(new) < 3:
+        return True
+    if new[1] in verbs.PLAIN | {"are", "have"} and not {"is", "has"}.isdisjoint(head):
+        return False  # "Zed is in Hull and play in"
+    if new[1] in english.AUXILIARIES or english.is_verb_form(new[1]):  # it shares the subject
+        lead = [token for token in head[:2] if token not in english.ARTICLES][:1]
+        own = lead == [fact.subject] or shape.startswith("s")
+        passive = new[1] in verbs.PARTICIPLES or new[2] == "by"
+        return own and not (passive and "x" not in shape)
+    return True
+
+
 def guesses_gender(written: Collection[str], draft: Collection[str]) -> bool:
     """Whether "he", "she" or "it" is written where the draft does not bear it out."""
     known = {english.GENDERS.get(token) for token in draft}
     return any(english.GENDERS[token] not in known for token in written if token in english.GENDERS)
-
-
-def names_subject(written: Sequence[str], draft: Sequence[str], fact: Triple) -> bool:
-    """Whether a whole new sentence says whom it is about, unlike "Bread is an ingredient."."""
-    refers = english.PRONOUNS | english.POSSESSIVES | {fact.subject}
-    return STOPS.isdisjoint(written) or not refers.isdisjoint(written)
-
-
-def explains(
-    written: Sequence[str], draft: Sequence[str], fact: Triple, context: Sequence[Triple]
-) -> bool:
-    """Whether a reader of the new words learns what the fact's value is a value of."""
-    words = [
-        token for token in written if token.isalpha() and token not in (fact.subject, fact.object)
-    ]
-    if any(word not in english.FUNCTION_WORDS for word in words):
-        return True
-    if "and" in words and any(other[:2] == fact[:2] and other != fact for other in context):
-        return True  # it joins a list
-    predicate = predicate_of(" ".join(fact.predicate))
-    cues, placed = predicate.stems, not english.PLACE_WORDS.isdisjoint(predicate.words)
-    cued = any(word_of(token).stem in cues for token in draft if token.isalpha())
-    if not cues:  # a predicate of function words, such as "is" or "has"
-        return bool(words)
-    return (cued or placed) and not english.PREPOSITIONS.isdisjoint(words)
 
 
 def keeps_pairs(edits: Sequence[Edit]) -> bool:

@@ -23,6 +23,7 @@ class Outcome(NamedTuple):
 
 
 Process = Callable[[Sequence[Item]], list[dict[str, Any]]]
+WARNING = "\0warning"  # a field for one that is too common to do a whole chunk again for
 
 
 class Job(Protocol):
@@ -56,7 +57,16 @@ def work(job: Job, run: str, items: Sequence[Item]) -> list[Outcome]:
         if len(sound) > 1 and (together[0].failure or together[0].warnings):
             together = [_attempt(process, [item])[0] for item in sound]
     done = iter(together)
-    return [next(done) if item.error is None else _failed(item, item.error) for item in items]
+    return [
+        _warned(item, next(done)) if item.error is None else _failed(item, item.error)
+        for item in items
+    ]
+
+
+def _warned(item: Item, outcome: Outcome) -> Outcome:
+    if message := outcome.fields.pop(WARNING, ""):
+        return outcome._replace(warnings=(*outcome.warnings, f"{item.place}: {message}"))
+    return outcome
 
 
 def _attempt(process: Process, items: Sequence[Item]) -> list[Outcome]:

@@ -1,11 +1,13 @@
 """A text linked to its facts: sentences, mentions, and the facts that it supports."""
 
 import bisect
+import copy
 import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from factsum.checking.claims import Claim, Table
 from factsum.checking.linking.mentions import Mention, MentionFinder
@@ -19,10 +21,12 @@ from factsum.text.english import TITLES
 from factsum.text.layout import LIST_MARKER, Kind
 from factsum.text.sentences import spans
 from factsum.text.tokens import tokenize
+from factsum.values.scanning import find_values
 
 _QUOTATION = re.compile(r'(?<!\w)"(?=\S)[^"\n]*"|“[^“”]*”|«[^«»]*»|^ *>.*', re.MULTILINE)
 _NEGATED = re.compile(r"(?:\b(?:not|never|no longer|neither|nor)|n['’]t)\b[^,;:.]*$", re.IGNORECASE)
 _COMPARED = re.compile(r"\bcompared (?:with|to)\s+(?:\w+ )?$", re.IGNORECASE)
+_TO_LAST_PARAGRAPH = re.compile(r".*\n[ \t\r]*\n", re.DOTALL)
 _RIVAL = 0.2  # of the best fact's confidence, that another needs to be stated by the same words
 
 
@@ -48,7 +52,8 @@ class Document:
         self.words, self.starts = tokenize(text)
         sentences = list(self._split())
         self.openers = self._openers(sentences)
-        finder = MentionFinder(text, self.words, self.starts, self.openers, table)
+        values = reading.pairing.values if reading else find_values(text)
+        finder = MentionFinder(text, self.words, self.starts, self.openers, table, values)
         self.mentions = finder.find()
         self.sentences = _joined_across(sentences, self.mentions)
         self._firsts = [sentence.first for sentence in self.sentences]
@@ -60,14 +65,33 @@ class Document:
         self.named = finder.implied | self.mentions_of.keys()
         self.unknown = [mention for mention in self.mentions if not mention.entities]
         self._statements: dict[str, dict[Claim, list[Mention]]] = {}  # by object
-        self.supported, self.missing = self._divide_claims()
 
     @classmethod
     def of(cls, text: str, facts: Facts) -> "Document":
         return cls(text, Index(Table(facts)), open_reader("fast", 1))
 
-    def revised(self, text: str) -> "Document":
-        return Document(text, self._index, self._reader)
+    def revised(self, text: str, same_truths: bool = False) -> "Document":
+        """With `same_truths`, the text is not read again for its yes-or-no facts."""
+        other = Document(text, self._index, self._reader)
+        if same_truths:
+            other._truths = self._truths
+        return other
+
+    def without_reading(self) -> "Document":
+        """The same mentions, judged as a revision's will be, so that the two can be compared."""
+        other = copy.copy(self)
+        other._given, other._statements = None, {}
+        for name in ("reading", "_agreeing", "_truths", "_divided"):
+            vars(other).pop(name, None)
+        return other
+
+    @property
+    def supported(self) -> list[Claim]:
+        return self._divided[0]
+
+    @property
+    def missing(self) -> list[Claim]:
+        return self._divided[1]
 
     @functools.cached_property
     def reading(self) -> Reading:
@@ -92,6 +116,13 @@ class Document:
         values = [(0, 0), *map(self.span, self.mentions)] if found else []
         ends = (values[bisect.bisect(values, (match.start() + 3,)) - 1][1] for match in found)
         return [m.span() for m, end in zip(found, ends, strict=True) if end < m.end() - 2]
+
+    @functools.cached_property
+    def first_about(self) -> int:
+        """Where the last paragraph starts, if no other names anything in the facts; else 0."""
+        first = next((mention for mention in self.mentions if mention.entities), None)
+        last = _TO_LAST_PARAGRAPH.match(self.text.rstrip())
+        return last.end() if first and last and self.starts[first.first] >= last.end() else 0
 
     def protection(self, mention: Mention) -> str | None:
         """Why this value must be reported and never changed, if it must."""
@@ -141,13 +172,18 @@ class Document:
                     break
         return openers
 
-    def _divide_claims(self) -> tuple[list[Claim], list[Claim]]:
+    @functools.cached_property
+    def _truths(self) -> dict[Claim, Any]:
+        return stated_truths(self.reading) if any(c.is_yes_or_no for c in self.claims) else {}
+
+    @functools.cached_property
+    def _divided(self) -> tuple[list[Claim], list[Claim]]:
         """A fact is supported if its object is named. Its subject may be left to a pronoun, unless
         the object is there for the sake of another fact."""
         named = self.named
         explained = {c.object.name for c in self.claims if c.subject.name in named}
         explained |= {c.subject.name for c in self.claims if c.object.name in named}
-        truths = stated_truths(self.reading) if any(c.is_yes_or_no for c in self.claims) else {}
+        truths = self._truths
         supported: list[Claim] = []
         missing: list[Claim] = []
         for claim in self.claims:

@@ -17,7 +17,6 @@ from factsum.values.base import Value
 from factsum.values.compounds import Dual, Sum
 from factsum.values.dates import Date
 from factsum.values.quantities import Quantity
-from factsum.values.scanning import find_values
 
 _NOT_NAMES = english.TITLES | english.CALENDAR | english.NATIONALITIES | english.MONTH_WORDS
 _ADDRESS = re.compile(r"://|@|^www\.")
@@ -54,12 +53,13 @@ class MentionFinder:
         starts: list[int],
         openers: set[int],
         table: Table,
+        values: list[Value],
     ) -> None:
         """`openers` are the tokens that start a sentence."""
         self._text, self._words, self._starts = text, words, starts
         self._openers, self._table, self._known = openers, table, table.predicate_stems
         self._owner: list[Mention | None] = [None] * len(words)
-        self._written = {(v.start, v.kind == "range"): v for v in find_values(text)}
+        self._written = {(v.start, v.kind == "range"): v for v in values}
         self.implied: set[str] = set()  # entities that occur only inside other names
 
     def find(self) -> list[Mention]:

@@ -16,6 +16,7 @@ class ValueIndex:
     def __init__(self, cells: Sequence[tuple[Entity, Cell]]) -> None:
         self._cells = [(entity, cell) for entity, cell in cells if cell.kind != "text"]
         self._filed: dict[object, list[int]] = defaultdict(list)
+        self._met: dict[object, tuple[Entity, ...]] = {}  # a revised text repeats most of them
         entries = []
         for at, (_, cell) in enumerate(self._cells if len(self._cells) > _FEW else ()):
             entries += [(size, at) for size in _sizes(cell)]
@@ -26,6 +27,13 @@ class ValueIndex:
 
     def agreeing(self, written: Value) -> tuple[Entity, ...]:
         """The entities of which `written` is a true statement, and near, in the facts' order."""
+        if not isinstance(written, Quantity):
+            return self._agreeing(written)
+        if (found := self._met.get(key := written.key)) is None:
+            found = self._met[key] = self._agreeing(written)
+        return found
+
+    def _agreeing(self, written: Value) -> tuple[Entity, ...]:
         found = {}
         for entity, cell in (self._cells[at] for at in self._near(written)):
             comparison = written.compare(cell)

@@ -19,7 +19,8 @@ from factsum.editing.units import (
     wanted_triples,
     window_triples,
 )
-from factsum.editing.verification import explains, guesses_gender
+from factsum.editing.verification import guesses_gender
+from factsum.editing.wording import explains
 from factsum.text import english
 from factsum.training.editor.data.cutting import Cut, cut
 from factsum.training.editor.data.examples import Example

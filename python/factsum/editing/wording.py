@@ -1,0 +1,108 @@
+"""Whether the words of an addition state its fact rightly, and nothing else."""
+
+import itertools
+from collections.abc import Sequence
+
+from factsum.checking.entities import predicate_of
+from factsum.editing.masking import shape_of
+from factsum.editing.phrasing import counts_what_was_done, is_verb_phrase
+from factsum.editing.units import STOPS, Triple
+from factsum.text import english
+from factsum.text.tokens import word_of
+
+_MARKS = frozenset(".,-()\"'")  # that an addition may write
+_MOST_EXTRA = 2  # content words of an addition, beside the fact's own
+
+
+def reverses_roles(written: Sequence[str], fact: Triple) -> bool:
+    """Whether the value is given the subject's role: "which is an ingredient in Rice"."""
+    written = [token for token in written if token != "also"]
+    at = written.index(fact.object) if fact.object in written else 0
+    before = written[max(0, at - 4) : at]
+    return (
+        len(before) == 4
+        and before[0] in ("is", "was", "are")
+        and before[1] in english.ARTICLES
+        and before[2] == fact.predicate[-1]
+        and before[3] in ("in", "of")
+    )
+
+
+def says_more(written: Sequence[str], fact: Triple) -> bool:
+    """Whether the words make a claim beside the fact, as training texts often do: "is
+    family-friendly and has a rating of 5", "is a family friendly Italian restaurant"."""
+    extra = [token for token in written if token not in (*fact[::2], *fact.predicate)]
+    joint = extra.index("and") if "and" in extra else 0
+    words = [token for token in extra if word_of(token).content or token == "with"]
+    return (
+        not english.AUXILIARIES.isdisjoint(extra[:joint])
+        or "with" in words[2:]  # unlike "is associated with"
+        or len(words) - words.count("with") > _MOST_EXTRA
+        or any(not word_of(token).key and token not in _MARKS for token in extra)
+    )
+
+
+def names_subject(written: Sequence[str], draft: Sequence[str], fact: Triple) -> bool:
+    """Whether a whole new sentence says whom it is about, unlike "Bread is an ingredient."."""
+    refers = english.PRONOUNS | english.POSSESSIVES | {fact.subject}
+    return STOPS.isdisjoint(written) or not refers.isdisjoint(written)
+
+
+def explains(
+    written: Sequence[str], draft: Sequence[str], fact: Triple, context: Sequence[Triple]
+) -> bool:
+    """Whether a reader of the new words learns what the fact's value is a value of."""
+    words = [
+        token for token in written if token.isalpha() and token not in (fact.subject, fact.object)
+    ]
+    if any(word not in english.FUNCTION_WORDS for word in words):
+        return True
+    if "and" in words and any(other[:2] == fact[:2] and other != fact for other in context):
+        return True  # it joins a list
+    predicate = predicate_of(" ".join(fact.predicate))
+    cues, placed = predicate.stems, not english.PLACE_WORDS.isdisjoint(predicate.words)
+    cued = any(word_of(token).stem in cues for token in draft if token.isalpha())
+    if not cues:  # a predicate of function words, such as "is" or "has"
+        return bool(words)
+    return (cued or placed) and not english.PREPOSITIONS.isdisjoint(words)
+
+
+def spells_out(triple: Triple, written: list[str]) -> bool:
+    """An unknown predicate means only what its own words say, so all must be there, in order."""
+    own = [
+        word for word in triple.predicate if word not in english.FUNCTION_WORDS and word != "number"
+    ]
+    links = english.PREPOSITIONS.intersection(written) - {
+        "of",
+        "in",
+        "on",
+        "with",
+        *triple.predicate,
+    }
+    return (
+        [token for token in written if token in own] == own and not links and "where" not in written
+    )
+
+
+def repeats_head(triple: Triple, written: list[str]) -> bool:
+    """As in "an engine in Honda K engine"."""
+    _, joined, head = triple.object.rpartition("_")
+    return bool(joined) and head.islower() and head in written and "is" not in written
+
+
+def makes_noun_of_verb(triple: Triple, written: list[str]) -> bool:
+    """As in "The first aired of Zed", or "Zed has 40 employs"."""
+    last = triple.predicate[-1]
+    if counts_what_was_done(triple) and last in written and "is" in written:
+        return True
+    if is_verb_phrase(triple):
+        return last in written and not {"has", "of", "with"}.isdisjoint(written)
+    return shape_of(last) == "ed" and (last, "of") in itertools.pairwise(written)
+
+
+def makes_adverb_of_value(triple: Triple, written: list[str]) -> bool:
+    """As in "Zed is £20 priced"."""
+    return any(
+        before in ("is", "a", "an") and token == triple.object and shape_of(after) == "ed"
+        for before, token, after in zip(written, written[1:], written[2:], strict=False)
+    )

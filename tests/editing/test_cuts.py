@@ -1,0 +1,105 @@
+import re
+
+import pytest
+
+from factsum.checking.changes import apply_edits
+from factsum.checking.linking.document import Document
+from factsum.editing.cuts import plain_cuts, sound_cuts
+from factsum.editing.units import flatten, sentence_units
+from factsum.editing.unmasking import Hunk, Window
+from factsum.facts.table import Facts
+
+
+def cut(marked):
+    """What is left when the network drops the words in brackets; None if that is refused."""
+    text, facts = re.sub(r"[][]", "", marked), [("Zed", "owner", "Ann Lee")]
+    units, hunks = flatten(sentence_units(Document.of(text, Facts(facts)))), []
+    for before, match in enumerate(re.finditer(r"\[.*?\]", marked)):
+        start, end = match.start() - 2 * before, match.end() - 2 * before - 2
+        inside = [at for at, unit in enumerate(units) if start <= unit.start < end]
+        hunks.append(Hunk(inside[0], inside[-1] + 1))
+    hunks = sound_cuts(units, hunks)
+    return hunks and apply_edits(text, Window(text, units).edits(hunks, "remove", None))
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Zed is a hotel.[ It has 40 rooms.]",
+        "Zed[ (opened in 1990)] is a hotel.",
+        "Zed[, which Ivo Cole built,] is a hotel.",
+        "Zed[ in Hull] serves tea.",
+        "Zed is a hotel[ and has 40 rooms].",
+        "Zed costs £22 a month[ with a £15 joining fee], and ties you in.",
+        "Zed[ weighs 2 kg and] sells for $99.",
+        "Zed was[ designed by Ivo Cole and] made in Hull.",
+        "Zed offers[ 90 square metres and] three bedrooms.",
+        "Zed is in[ Otley,] Leeds.",
+        "Zed[, which] is a hotel[, was built by Ivo Cole].",
+        "Zed is in Hull, where the[ mayor is Ivo Cole and the] river is wide.",
+    ],
+)
+def test_sound_cuts_are_made_as_they_are(marked):
+    assert cut(marked) == re.sub(r"\[.*?\]", "", marked)
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("He[ has 4 dogs and] two children.", "He has two children."),
+        ("Zed was[ published by Brio Press] in Spain.", "Zed was published in Spain."),
+        ("She is taught by[ Ivo Cole in] Hull.", "She is taught in Hull."),
+        ("[Built by ]the[ Brio Works, the] Zed is red.", "The Zed is red."),
+        ("Zed comes from the[ Alps in] Italy.", "Zed comes from Italy."),
+        ("The screen[ measures 6 inches, and] the price is $549.", "The price is $549."),
+        ("Ann Lee[ was born in Hull and her] party is Brio.", "Ann Lee's party is Brio."),
+    ],
+)
+def test_a_cut_is_moved_to_keep_the_sentence_whole(marked, expected):
+    assert cut(marked) == expected
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "The code of Zed[ is 12].",
+        "Born in Hull, Ann Lee[ fought in Spain].",
+        "With 1500 members, Zed[ plays in the Premier League].",
+        "Zed[ comprises 48,200 questions] on law.",
+        "It[ goes on sale on 16 October,] guided at £185,000.",
+        "Zed, built in Hull[, and the Brio are cars].",
+        "[Ivo Cole wrote ]Zed in a week.",
+        "Zed[, which] served in Spain died[ in Hull].",
+        "The price of Zed[, which] is in Hull[, is $40].",
+        "[Provider warrants 99.95%, ]excluding maintenance.",
+        "Orders attract a small[-cart fee of $25].",
+        "Keep Zed between 2[ and 8 degrees].",
+        "Pay runs[ from $145,000] to $178,000.",
+        "They were described in[ 1834 and] 1902 respectively.",
+        "It brought in 1,320[ and 2,875 members].",
+    ],
+)
+def test_a_cut_that_takes_the_verb_or_splits_a_phrase_is_refused(marked):
+    assert cut(marked) is None
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Zed[ (Brio)] is a hotel.",
+        "Zed is a hotel[ and the owner is Brio].",
+        "Zed[ belongs to Brio and] is a hotel.",
+        "[It has a branch in Brio and ]the owner is Ann Lee.",
+        "Zed works for[ Brio and] Ann Lee.",
+        "Zed is a hotel[ built by Brio] that Ann Lee owns.",
+        "The code of Zed is Brio.",
+        "Zed is run by the office of Brio and Ann Lee.",
+        "Zed is a hotel and Ann Lee owns Brio.",
+    ],
+)
+def test_the_plain_cut_of_a_value_if_it_has_one(marked):
+    text = re.sub(r"[][]", "", marked)
+    units = flatten(sentence_units(Document.of(text, Facts([("Zed", "owner", "Ann Lee")]))))
+    hunk = next(plain_cuts(units, [unit.token for unit in units].index("Brio")), None)
+    edits = Window(text, units).edits([hunk], "remove", None) if hunk else []
+    assert apply_edits(text, edits).lower() == re.sub(r"\[.*?\]", "", marked).lower()
