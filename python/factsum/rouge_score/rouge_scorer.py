@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 from factsum import _core
 from factsum.errors import FactsumWarning, InputError
@@ -9,6 +10,7 @@ from factsum.metrics.pitfalls import warn_of_lost_letters, warn_of_unsplit_sente
 from factsum.metrics.rouge import type_code
 from factsum.rouge_score import scoring, tokenizers
 from factsum.rouge_score.tokenize import as_str
+from factsum.text.alignment import Action, align
 from factsum.text.sentences import split_sentences
 
 
@@ -16,7 +18,8 @@ class RougeScorer(scoring.BaseScorer):
     """Scores one pair at a time. For many, `factsum.rouge` is several times faster.
 
     rougeLsum takes one sentence a line, unless `split_summaries` is set. A custom `tokenizer` has
-    a `tokenize(text)` method, and does its own stemming.
+    a `tokenize(text)` method, and does its own stemming. It may take other things than strings,
+    such as lists of tokens, for every type but rougeLsum.
     """
 
     def __init__(
@@ -30,13 +33,18 @@ class RougeScorer(scoring.BaseScorer):
         self._tokenizer = tokenizer or tokenizers.DefaultTokenizer(use_stemmer)
         self._split_summaries = split_summaries
 
-    def score(self, target: str, prediction: str) -> dict[str, scoring.Score]:
+    def score(self, target: Any, prediction: Any) -> dict[str, scoring.Score]:
         names, texts = list(self.rouge_types), [as_str(prediction), as_str(target)]
+        tokenizer = self._tokenizer
         if not all(isinstance(text, str) for text in texts):
-            raise InputError("the target and the prediction must be strings")
+            if type(tokenizer) in (tokenizers.DefaultTokenizer, tokenizers.UnicodeTokenizer):
+                raise InputError(
+                    "the target and the prediction must be strings, unless the tokenizer is yours"
+                )
+            if "rougeLsum" in names:
+                raise InputError("rougeLsum needs strings, in which to find the sentences")
         if "rougeLsum" in names and not self._split_summaries:
             warn_of_unsplit_sentences(texts)
-        tokenizer = self._tokenizer
         if type(tokenizer) is tokenizers.DefaultTokenizer:
             warn_of_lost_letters(texts, "pass tokenizer=tokenizers.UnicodeTokenizer()")
             if not self._split_summaries:
@@ -51,7 +59,7 @@ class RougeScorer(scoring.BaseScorer):
             scores |= _scores(["rougeLsum"], self._numbered(map(split, texts)), False)
         return {name: scores[name] for name in names}
 
-    def score_multi(self, targets: Iterable[str], prediction: str) -> dict[str, scoring.Score]:
+    def score_multi(self, targets: Iterable[Any], prediction: Any) -> dict[str, scoring.Score]:
         """For each type, the score against the target that gives the highest F1."""
         scores = [self.score(target, prediction) for target in targets]
         if not scores:
@@ -70,6 +78,14 @@ class RougeScorer(scoring.BaseScorer):
             return " ".join(numbers.setdefault(token, str(len(numbers))) for token in tokens)
 
         return ["\n".join(map(line, sentences)) for sentences in texts]
+
+
+def lcs_ind(ref: Sequence[Hashable], can: Sequence[Hashable]) -> list[int]:
+    """The places in `ref` of one longest common subsequence: the one that rougeLsum takes."""
+    # Its ties are settled from the end, as the aligner's are from the start.
+    actions = align([*ref][::-1], [*can][::-1], threads=1)
+    own = [action for action in reversed(actions) if action != Action.GEN]
+    return [at for at, action in enumerate(own) if action == Action.KEEP]
 
 
 def _scores(names: list[str], texts: list[str], stem: bool) -> dict[str, scoring.Score]:

@@ -3,7 +3,10 @@
 import re
 from typing import Protocol
 
-_WORD = re.compile(r"[a-z0-9]+")
+NON_ALPHANUM_PATTERN, SPACES_PATTERN, VALID_TOKEN_PATTERN = r"[^a-z0-9]+", r"\s+", r"^[a-z0-9]+$"
+NON_ALPHANUM_RE = re.compile(NON_ALPHANUM_PATTERN)
+SPACES_RE = re.compile(SPACES_PATTERN)
+VALID_TOKEN_RE = re.compile(VALID_TOKEN_PATTERN)
 
 
 class Stemmer(Protocol):
@@ -16,8 +19,8 @@ def as_str(text: str | bytes) -> str:
 
 def tokenize(text: str | bytes, stemmer: Stemmer | None) -> list[str]:
     """The lower-cased runs of a to z and digits; those of over three letters are stemmed."""
-    words = _WORD.findall(as_str(text).lower())
+    words = NON_ALPHANUM_RE.sub(" ", as_str(text).lower()).split()
     if not stemmer:
         return words
     stems = (stemmer.stem(word) if len(word) > 3 else word for word in words)
-    return [stem for stem in stems if _WORD.fullmatch(stem)]
+    return [stem for stem in stems if VALID_TOKEN_RE.match(stem)]
