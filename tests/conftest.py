@@ -72,3 +72,18 @@ def run(monkeypatch, capsys, recwarn):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def wordnet(tmp_path):
+    """A folder of exception lists in WordNet's layout."""
+    (folder := tmp_path / "wordnet").mkdir()
+    lists = {
+        "adj": "better good well\n",
+        "adv": "better well\r\n",
+        "noun": "children child\ncomics comic_strip comic\ngeese goose\n",
+        "verb": "ran run\nseen see",
+    }
+    for name, lines in lists.items():
+        (folder / f"{name}.exc").write_bytes(lines.encode())
+    return folder

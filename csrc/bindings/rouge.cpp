@@ -55,6 +55,7 @@ void bind_rouge(py::module_& module) {
     porter_stem(word);
     return word;
   });
+  module.def("perl_stem", &perl_stem);
 }
 
 }  // namespace factsum::bindings

@@ -26,6 +26,8 @@ class PairScorer {
   }
 
   Score score(int type) {
+    if (type == kRougeSU4) [[unlikely]]
+      return skip_bigrams();
     return type == kRougeL ? whole_lcs() : type == kRougeLsum ? union_lcs() : ngrams(type);
   }
 
@@ -95,6 +97,34 @@ class PairScorer {
     for (std::size_t i = 0; i < predicted_grams_.size(); ++i) {
       predicted_grams_[i] = grams_.find(predicted_grams_[i], prediction_.values[i + last]);
     }
+  }
+
+  // ROUGE-SU4 as ROUGE-1.5.5 counts it: each token but the last, alone and with each of the next
+  // five. A lone token is paired with a number that no token has.
+  [[gnu::noinline]] Score skip_bigrams() {
+    constexpr std::size_t kReach = 5;
+    const auto each_gram = [&, lone = Token(reference_.alphabet())](Tokens tokens, auto visit) {
+      std::int64_t count = 0;
+      for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        const Tokens next = tokens.subspan(i + 1, std::min(kReach, tokens.size() - i - 1));
+        visit(tokens[i], lone);
+        for (const Token token : next) visit(tokens[i], token);
+        count += 1 + next.size();
+        lcs_.spend(1 + next.size());
+      }
+      return count;
+    };
+    const std::size_t alphabet = reference_.alphabet();
+    const std::size_t most =
+        std::min((kReach + 1) * reference_.tokens().size(), alphabet * alphabet);
+    grams_.reset(most);
+    counts_.assign(most + 1, 0);
+    std::int64_t hits = 0;
+    const std::int64_t expected =
+        each_gram(reference_.tokens(), [&](Token a, Token b) { ++counts_[grams_.add(a, b)]; });
+    const std::int64_t predicted = each_gram(
+        prediction_.values, [&](Token a, Token b) { hits += counts_[grams_.find(a, b)]-- > 0; });
+    return score_of(hits, predicted, expected);
   }
 
   Score whole_lcs() {

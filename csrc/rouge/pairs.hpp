@@ -13,7 +13,7 @@
 namespace factsum {
 
 // A ROUGE type is the n of ROUGE-n, or one of these.
-constexpr int kRougeL = 0, kRougeLsum = -1;
+constexpr int kRougeL = 0, kRougeLsum = -1, kRougeSU4 = -2;
 
 // What may make a text's score too low, for the caller to look into.
 enum Doubt : std::uint8_t { kOneLine = 1, kWide = 2 };  // wide: its UTF-8 is a quarter longer

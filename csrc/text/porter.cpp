@@ -244,4 +244,45 @@ std::size_t porter_stem(char* letters, std::size_t length) {
   return word.size();
 }
 
+std::string perl_stem(std::string letters) {
+  if (letters.size() <= 2) return letters;
+  Word word{letters.data(), letters.size()};
+  // Replaces the suffix, if the word has it after a stem of that measure.
+  const auto swap = [&](string_view suffix, string_view replacement, int least_measure) {
+    const bool fits = ends(word, suffix) && measure(without(word, suffix.size())) >= least_measure;
+    if (fits) chop(word, suffix.size()), word += replacement;
+    return fits;
+  };
+  const auto is_short = [](string_view stem) {
+    return stem.size() > 2 && measure(stem) == 1 && ends_short(stem);
+  };
+
+  if (!swap("sses", "ss", 0) && !swap("ies", "i", 0) && !ends(word, "ss")) swap("s", "", 0);
+  const std::size_t participle = ends(word, "ed") ? 2 : ends(word, "ing") ? 3 : 0;
+  if (ends(word, "eed")) {
+    swap("eed", "ee", 1);
+  } else if (participle > 0 && has_vowel(without(word, participle))) {
+    chop(word, participle);
+    const bool doubled = word.size() >= 2 && word.back() == word[word.size() - 2];
+    if (ends(word, "at") || ends(word, "bl") || ends(word, "iz") || is_short(word)) {
+      word += 'e';
+    } else if (doubled && string_view("aeiouylsz").find(word.back()) == string_view::npos) {
+      chop(word, 1);
+    }
+  }
+  if (ends(word, "y") && has_vowel(without(word, 1))) word.back() = 'i';
+
+  if (!swap("alli", "al", 1) && !swap("logi", "log", 1) && !ends(word, "fulli"))
+    apply<kStep2>(word, 1);
+  apply<kStep3>(word, 1);
+  if (!ends(word, "ent") || ends(word, "ement")) apply<kStep4>(word, 2);
+  swap("ment", "", 2);
+  if (!swap("ent", "", 2) && (ends(word, "sion") || ends(word, "tion"))) swap("ion", "", 2);
+
+  if (ends(word, "e") && !is_short(without(word, 1))) swap("e", "", 1);
+  if (ends(word, "ll") && measure(word) > 1) chop(word, 1);
+  letters.resize(word.size());
+  return letters;
+}
+
 }  // namespace factsum

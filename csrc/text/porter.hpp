@@ -13,6 +13,10 @@ std::size_t porter_stem(char* word, std::size_t length);
 
 inline void porter_stem(std::string& word) { word.resize(porter_stem(word.data(), word.size())); }
 
+// The same for ROUGE-1.5.5's stemmer. It has none of NLTK's departures, and its fourth step may
+// take up to three suffixes in turn, so that "accidental" becomes "accid".
+std::string perl_stem(std::string word);
+
 // For each of a word's first four places and each byte, a bit for each pattern that allows it.
 extern const std::array<std::array<std::uint32_t, 256>, 4> kShortRoots;
 

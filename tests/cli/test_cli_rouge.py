@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -104,3 +105,18 @@ def test_a_last_blank_line_counts_only_beside_a_summary(run, tmp_path, ours, the
     (tmp_path / "r.txt").write_text(theirs)
     result = json.loads(run("rouge", tmp_path / "p.txt", tmp_path / "r.txt", "--json").out)
     assert (result["count"], result["scores"]["rouge1"]["recall"]["mean"]) == (count, 100 / count)
+
+
+def test_the_perl_stemmer_and_su4_are_named_in_the_signature(run, write, wordnet):
+    files = write("p.txt", "the children play"), write("r.txt", "the child plays")
+    perl = "--types", "rougeSU4", "--stemmer", "perl", "--wordnet", wordnet, "--json"
+    assert scores(run("rouge", *files, *perl[:2], "--json"))["rougeSU4"] == pytest.approx(40)
+    outcome = run("rouge", *files, *perl)
+    assert scores(outcome) == {"rougeSU4": 100}
+    signature = json.loads(outcome.out)["signature"]
+    assert re.search(r"\|stem:perl\|wordnet:[0-9a-f]{8}\|skip-bigrams:SU4\|", signature)
+    (wordnet / "verb.exc").write_text("")
+    assert json.loads(run("rouge", *files, *perl).out)["signature"] != signature
+    assert "go together" in run("rouge", *files, "--stemmer", "perl").err
+    assert "go together" in run("rouge", *files, "--wordnet", wordnet).err
+    assert "contradict" in run("rouge", *files, *perl, "--no-stem").err

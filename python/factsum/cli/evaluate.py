@@ -11,7 +11,6 @@ from factsum.cli.options import (
     Device,
     Encoding,
     Ext,
-    Extractor,
     Json,
     PresetName,
     Seed,
@@ -21,6 +20,7 @@ from factsum.cli.options import (
     preset_of,
     print_json,
 )
+from factsum.cli.stemming import Stemmer, WordNet, stem_signature
 from factsum.errors import InputError, require_torch
 from factsum.io.jsonl import read_records
 from factsum.io.progress import printable
@@ -54,7 +54,9 @@ def evaluate(
             "--model", help="A model to score; repeat it for several.", show_default="small"
         ),
     ] = None,
-    extractor: Extractor = "small",
+    extractor: Annotated[
+        str, typer.Option(help="The model of the baselines; 'stored' for the records' ext_idx.")
+    ] = "small",
     against: Annotated[
         str | None,
         typer.Option(help="The --model that gains are measured over.", show_default="Lead"),
@@ -62,6 +64,8 @@ def evaluate(
     preset: PresetName = "cnndm",
     ext: Ext = None,
     sel: Sel = None,
+    stemmer: Stemmer = "porter",
+    wordnet: WordNet = None,
     backend: Annotated[
         Literal["native", "torch"], typer.Option(help="FactEditor's decoder.")
     ] = "native",
@@ -72,7 +76,10 @@ def evaluate(
     threads: Threads = None,
 ) -> None:
     """Print one table: ROUGE beside Lead and the oracles, or BLEU, SARI and fidelity of edits."""
+    stemming = stem_signature(stemmer, wordnet)
     if _holds_edits(corpus, encoding):
+        if wordnet is not None:
+            raise InputError(f"{corpus} holds editing examples, whose scores use no stemmer")
         result = _score_edits(corpus, models or ["small"], backend, device, threads)
         return print_json(result) if as_json else _print_edit_table(result)
     names, sizes, count = models or ["small"], preset_of(preset, ext, sel), thread_count(threads)
@@ -81,19 +88,23 @@ def evaluate(
             f"--against must be one of the models ({', '.join(names)}), not {against!r}"
         )
     articles = read_usable(corpus, encoding)
-    opened = {
-        name: open_extractor(name, device, threads) for name in dict.fromkeys([extractor, *names])
-    }
+    needed = names if extractor == "stored" else [extractor, *names]
+    opened = {name: open_extractor(name, device, threads) for name in dict.fromkeys(needed)}
     if all(model.native for model in opened.values()):
         require_cpu("the small network", device)
-    rows = evaluation.baselines(articles, opened[extractor], extractor, sizes, count)
+    ranked = (
+        evaluation.stored_rankings(articles)
+        if extractor == "stored"
+        else evaluation.rankings(articles, opened[extractor], extractor, count)
+    )
+    rows = evaluation.baselines(articles, ranked, extractor, sizes, count)
     rows |= {name: evaluation.predict(articles, opened[name], name, count) for name in names}
     against, resampling = against or next(iter(rows)), Resampling(seed=seed)
     result = {
         "count": len(articles),
         "against": against,
-        "rows": evaluation.score_rows(articles, rows, against, resampling, count),
-        "signature": f"stem:porter|ext:{sizes.ext}|sel:{','.join(map(str, sizes.sel))}"
+        "rows": evaluation.score_rows(articles, rows, against, resampling, count, wordnet),
+        "signature": f"{stemming}|ext:{sizes.ext}|sel:{','.join(map(str, sizes.sel))}"
         f"|samples:{resampling.samples}|confidence:{resampling.confidence}|seed:{seed}"
         f"|factsum:{factsum.__version__}",
     }

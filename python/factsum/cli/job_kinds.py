@@ -10,7 +10,7 @@ from factsum.checking.reports import revision_record
 from factsum.cli.token_counts import TokenCount
 from factsum.corrected import Corrector
 from factsum.editing.options import Options
-from factsum.jobs.work import Item, Process
+from factsum.jobs.work import WARNING, Item, Process
 from factsum.summarization.limits import Limits
 from factsum.summarization.loading import open_extractor
 from factsum.summarization.presets import Preset
@@ -106,9 +106,17 @@ class Label:
         def process(items: Sequence[Item]) -> Fields:
             articles = [Article.of(item.place, item.payload[0]) for item in items]
             if (field := self.pool_field) is None:
-                return labeller.records(articles, labeller.pools(articles))
-            given = zip(articles, (item.payload[1] for item in items), strict=True)
-            pools = [article.numbers(field, pool)[: self.preset.ext] for article, pool in given]
-            return labeller.records(articles, pools)
+                pools = labeller.pools(articles)
+            else:
+                given = zip(articles, (item.payload[1] for item in items), strict=True)
+                pools = [article.numbers(field, pool)[: self.preset.ext] for article, pool in given]
+            records = labeller.records(articles, pools)
+            pairs = zip(articles, records, strict=True)
+            if bare := [new for old, new in pairs if "candidate_id" in old.record.keys() - new]:
+                others = f", as in {len(bare) - 1} later records" if bare[1:] else ""
+                bare[0][WARNING] = (
+                    f"'candidate_id' does not cover the new candidates, so it is left out{others}"
+                )
+            return records
 
         return process

@@ -7,6 +7,7 @@ import typer
 
 import factsum
 from factsum.cli.options import Encoding, Json, Seed, Threads, interval, print_json
+from factsum.cli.stemming import Stemmer, WordNet, stem_signature
 from factsum.errors import InputError
 from factsum.io.progress import printable
 from factsum.io.summaries import Summaries, paired, read_summaries
@@ -23,8 +24,12 @@ def rouge(
     compare: Annotated[
         str | None, typer.Option(help="A second system's predictions, for a paired test.")
     ] = None,
-    types: Annotated[str, typer.Option(help="Separated by commas.")] = "rouge1,rouge2,rougeLsum",
-    stem: Annotated[bool, typer.Option(help="Use the Porter stemmer.")] = True,
+    types: Annotated[
+        str, typer.Option(help="Of rouge1 to rouge9, rougeL, rougeLsum and rougeSU4, with commas.")
+    ] = "rouge1,rouge2,rougeLsum",
+    stem: Annotated[bool, typer.Option(help="Stem the words.")] = True,
+    stemmer: Stemmer = "porter",
+    wordnet: WordNet = None,
     tokenizer: Annotated[
         Literal["default", "unicode"], typer.Option(help="unicode keeps every script.")
     ] = "default",
@@ -46,6 +51,9 @@ def rouge(
     """Score summaries against references: means in percent, with confidence intervals."""
     if not 0 < confidence < 1:
         raise InputError(f"--confidence must lie between 0 and 1, not {confidence}")
+    if stemmer == "perl" and not stem:
+        raise InputError("--no-stem and --stemmer perl contradict each other; give only one")
+    stemming = stem_signature(stemmer if stem else "no", wordnet)
     files = paired(
         [read_summaries(path, field, encoding) for path in (predictions, compare) if path]
         + [read_summaries(path, reference_field, encoding) for path in references]
@@ -63,7 +71,8 @@ def rouge(
             texts(system),
             reference_sets=sets,
             types=names,
-            stem=stem,
+            stem=stem and stemmer,
+            wordnet=wordnet,
             tokenizer=tokenizer,
             threads=threads,
         )
@@ -75,10 +84,11 @@ def rouge(
         return dataclasses.asdict(resampling.estimate(100 * values))
 
     sentences = "split" if split_sentences else separator or "given"
+    skips = "|skip-bigrams:SU4" if "rougeSU4" in names else ""
     result: dict[str, Any] = {
         "count": len(sets),
         "scores": {n: {m: estimate(getattr(s, m)) for m in _MEASURES} for n, s in first.items()},
-        "signature": f"references:{len(targets)}|stem:{'porter' if stem else 'no'}"
+        "signature": f"references:{len(targets)}|{stemming}{skips}"
         f"|tokenizer:{tokenizer}|sentences:{sentences}|samples:{samples}|confidence:{confidence}"
         f"|seed:{seed}|factsum:{factsum.__version__}",
     }

@@ -1,6 +1,7 @@
 """ROUGE of predictions against references."""
 
 import itertools
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -15,7 +16,8 @@ from factsum.text.words import separate_words
 
 Text = str | Sequence[str]  # one sentence a line, or a list of sentences
 
-_TYPE_CODES = {f"rouge{n}": n for n in range(1, 10)} | {"rougeL": 0, "rougeLsum": -1}
+_TYPE_CODES = {f"rouge{n}": n for n in range(1, 10)}
+_TYPE_CODES |= {"rougeL": 0, "rougeLsum": -1, "rougeSU4": -2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,8 @@ def rouge(
     *,
     reference_sets: Iterable[Iterable[Text]] | None = None,
     types: Iterable[str] = ("rouge1", "rouge2", "rougeLsum"),
-    stem: bool = True,
+    stem: bool | str = True,
+    wordnet: str | os.PathLike[str] | None = None,
     tokenizer: str = "default",
     device: str = "cpu",
     threads: int | None = None,
@@ -41,15 +44,24 @@ def rouge(
     """Score each prediction against its reference, as the rouge-score package does.
 
     With `reference_sets` in place of `references`, each prediction has several, and each type
-    takes the one with the highest F1. `types` are "rouge1" to "rouge9", "rougeL" and "rougeLsum".
-    The "default" tokenizer keeps only a to z and digits; "unicode" keeps every script, and reads
-    those without spaces by character.
+    takes the one with the highest F1. `types` are "rouge1" to "rouge9", "rougeL", "rougeLsum" and
+    "rougeSU4". The "default" tokenizer keeps only a to z and digits; "unicode" keeps every script,
+    and reads those without spaces by character.
+
+    `stem` is False, True or "porter" for rouge-score's stemmer, or "perl" for ROUGE-1.5.5's. That
+    one needs `wordnet`, the folder of WordNet's adj.exc, adv.exc, noun.exc and verb.exc.
     """
     require_cpu("rouge()", device)
     names, threads = as_strings("types", types), thread_count(threads)
     codes = [type_code(name) for name in names]
     if tokenizer not in ("default", "unicode"):
         raise InputError(f"tokenizer must be 'default' or 'unicode', not {tokenizer!r}")
+    if isinstance(stem, str) and stem not in ("porter", "perl"):
+        raise InputError(f"stem must be True, False, 'porter' or 'perl', not {stem!r}")
+    if (stem == "perl") != (wordnet is not None):
+        raise InputError(
+            "stem='perl' and wordnet, the folder of WordNet's exception lists, go together"
+        )
     if (references is None) == (reference_sets is None):
         raise InputError("give either references or reference_sets")
     predicted = as_texts("predictions", predictions)
@@ -64,7 +76,16 @@ def rouge(
         predicted = [text for text, size in zip(predicted, sizes, strict=True) for _ in range(size)]
     sides, any_script = (predicted, expected), tokenizer == "unicode"
     first, second = ([*map(separate_words, texts)] for texts in sides) if any_script else sides
-    table, one_line, wide = _core.rouge(first, second, codes, bool(stem), any_script, threads)
+    if wordnet is None:
+        table, one_line, wide = _core.rouge(first, second, codes, bool(stem), any_script, threads)
+    else:
+        from factsum.metrics.perl_stems import StemNumbers, read_exceptions
+
+        first, second = map(
+            StemNumbers(read_exceptions(wordnet), any_script).numbered, (first, second)
+        )
+        table, one_line, _ = _core.rouge(first, second, codes, False, False, threads)
+        wide = [*range(2 * len(first))]  # numbers hide which texts may have lost letters
 
     if one_line and "rougeLsum" in names:
         warn_of_unsplit_sentences(sides[place % 2][place // 2] for place in one_line)
@@ -80,7 +101,8 @@ def rouge(
 
 def type_code(name: str) -> int:
     if name not in _TYPE_CODES:
-        raise InputError(f"unknown ROUGE type {name!r}: use rouge1 to rouge9, rougeL or rougeLsum")
+        known = "rouge1 to rouge9, rougeL, rougeLsum or rougeSU4"
+        raise InputError(f"unknown ROUGE type {name!r}: use {known}")
     return _TYPE_CODES[name]
 
 

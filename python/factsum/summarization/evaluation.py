@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from factsum.errors import InputError
+from factsum.io.files import PathLike
 from factsum.io.progress import track
 from factsum.metrics.candidates import oracle
 from factsum.metrics.rouge import rouge
@@ -37,16 +39,33 @@ def block_repeats(sentences: Sequence[str], ranked: Sequence[int], size: int, n:
     return sorted(chosen)
 
 
-def baselines(
-    articles: Sequence[Article], extractor: Model, name: str, preset: Preset, threads: int
-) -> dict[str, Picks]:
-    """The rows that need no matcher. Lead comes first."""
-    size, ranked = preset.size, []
+def rankings(
+    articles: Sequence[Article], extractor: Model, name: str, threads: int
+) -> list[list[int]]:
+    """Each article's sentences, best first."""
+    ranked = []
     for first in track(range(0, len(articles), _CHUNK), name):
         sources = [article.source for article in articles[first : first + _CHUNK]]
         for source, scores in zip(sources, extractor.score(sources, threads), strict=True):
             ranked.append(Ranking(source, scores, Limits()).pool(len(scores)))
-    pools = [order[: preset.ext] for order in ranked]
+    return ranked
+
+
+def stored_rankings(articles: Sequence[Article]) -> list[list[int]]:
+    """The sentences that each record's `ext_idx` lists, best first."""
+    ranked = []
+    for article in articles:
+        if not (order := article.stored_numbers("ext_idx")):
+            raise InputError(f"{article.place}: --extractor stored needs sentences in 'ext_idx'")
+        ranked.append(order)
+    return ranked
+
+
+def baselines(
+    articles: Sequence[Article], ranked: list[list[int]], name: str, preset: Preset, threads: int
+) -> dict[str, Picks]:
+    """The rows that need no matcher. Lead comes first."""
+    size, pools = preset.size, [order[: preset.ext] for order in ranked]
     best = Labeller(preset, None, threads, top=1).candidates(articles, pools)
     rows: dict[str, Picks] = {
         f"Lead-{size}": [article.source.written()[:size] for article in articles],
@@ -78,13 +97,18 @@ def score_rows(
     against: str,
     resampling: Resampling,
     threads: int,
+    wordnet: PathLike | None = None,
 ) -> list[dict[str, Any]]:
-    """F1 in percent, and the paired gain in ROUGE-1 over row `against`."""
+    """F1 in percent, and the paired gain in ROUGE-1 over row `against`.
+
+    With `wordnet`, words are stemmed as ROUGE-1.5.5 stems them.
+    """
+    stem = "porter" if wordnet is None else "perl"
     texts, references = [a.sentences for a in articles], [a.reference for a in articles]
     scores = {}
     for name, picks in rows.items():
         summaries = [[text[i] for i in own] for text, own in zip(texts, picks, strict=True)]
-        found = rouge(summaries, references, threads=threads)
+        found = rouge(summaries, references, stem=stem, wordnet=wordnet, threads=threads)
         scores[name] = {kind: 100 * score.fmeasure for kind, score in found.items()}
     return [
         {

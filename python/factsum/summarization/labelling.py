@@ -21,6 +21,21 @@ def greedy_label(article: Article, preset: Preset) -> list[int]:
     return list(best.indices)
 
 
+def _with_encodings_of(found: Candidates, record: dict[str, Any]) -> dict[str, Any]:
+    """The authors' `candidate_id` has the token ids of each of `indices`, so it must follow them.
+
+    It goes if some candidate is not among the old ones, since we do not know its tokenizer.
+    """
+    if "candidate_id" not in record:
+        return record
+    try:
+        pairs = zip(record["indices"], record["candidate_id"], strict=True)
+        encodings = {tuple(sorted(members)): ids for members, ids in pairs}
+        return record | {"candidate_id": [encodings[members] for members in found.indices]}
+    except (KeyError, TypeError, ValueError):
+        return {name: value for name, value in record.items() if name != "candidate_id"}
+
+
 @dataclass(frozen=True)
 class Labeller:
     preset: Preset
@@ -58,7 +73,7 @@ class Labeller:
     def records(self, articles: Sequence[Article], pools: list[list[int]]) -> list[dict[str, Any]]:
         """The articles' own records, with the authors' six fields set."""
         return [
-            article.record
+            _with_encodings_of(found, article.record)
             | {
                 "text": list(article.source.texts),
                 "summary": article.summary,

@@ -103,3 +103,35 @@ def test_evaluate(run, tmp_path):
     assert rows["small, top 3, 4-gram blocking"]["sentences"] == 1
     assert "Best candidate of small's 5" in run("evaluate", corpus).out
     assert "must be one of the models" in run("evaluate", corpus, "--against", "x").err
+
+
+def test_evaluate_with_stored_pools_and_the_perl_stemmer(run, tmp_path, wordnet):
+    record = {"text": TEXT, "summary": ["We see a storm."], "ext_idx": [6, 0, 5, 3]}
+    corpus, stored = write(tmp_path / "in.jsonl", [record]), ("--extractor", "stored")
+    perl = "--stemmer", "perl", "--wordnet", wordnet
+    result = json.loads(run("evaluate", corpus, *stored, *perl, "--json").out)
+    means = {row["system"]: row["rouge1"]["mean"] for row in result["rows"]}
+    assert means["stored, top 3"] == pytest.approx(200 / 25)  # "seen" is "see"
+    assert means["Best candidate of stored's 5"] == pytest.approx(400 / 18)
+    assert result["signature"].startswith("stem:perl|wordnet:")
+    write(corpus, [record, {"text": TEXT, "summary": SUMMARY}])
+    assert "line 2: --extractor stored needs" in run("evaluate", corpus, *stored).err
+
+
+def test_candidate_id_follows_its_candidates(label):
+    (record,) = label([{"text": TEXT, "summary": SUMMARY}])
+    old = [members[::-1] for members in reversed(record["indices"])]
+    given = record | {"indices": old, "candidate_id": [[101, *sorted(own)] for own in old]}
+    for options, count in (((), 20), (("--top", 3), 3)):
+        (new,) = label([given], "--extractor", "stored", *options)
+        assert new["indices"] == record["indices"][:count]
+        assert new["candidate_id"] == [[101, *members] for members in new["indices"]]
+
+
+@pytest.mark.parametrize("old", [{"indices": [[1, 3]]}, {"indices": []}, {"indices": 5}, {}])
+def test_candidate_id_goes_if_it_lacks_a_candidate(run, tmp_path, old):
+    record = {"text": TEXT, "summary": SUMMARY, "candidate_id": [[101]]} | old
+    corpus, output = write(tmp_path / "in.jsonl", [record] * 3), tmp_path / "out.jsonl"
+    code, _, err = run("label", corpus, "-o", output)
+    assert code == 0 and err.count("'candidate_id' does not cover") == 1 and "2 later" in err
+    assert "candidate_id" not in output.read_text()

@@ -1,0 +1,28 @@
+"""The choice of ROUGE's stemmer, for the commands that print scores."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from factsum.errors import InputError
+from factsum.metrics.perl_stems import fingerprint, read_exceptions
+
+Stemmer = Annotated[
+    Literal["porter", "perl"],
+    typer.Option(help="porter is rouge-score's; perl is ROUGE-1.5.5's, and needs --wordnet."),
+]
+WordNet = Annotated[
+    Path | None,
+    typer.Option(help="For --stemmer perl, the folder of WordNet's adj.exc, noun.exc and so on."),
+]
+
+
+def stem_signature(stemmer: str, wordnet: Path | None) -> str:
+    """Its part of a signature. Asking for it first also checks the options, and the lists."""
+    if (stemmer == "perl") != (wordnet is not None):
+        raise InputError(
+            "--stemmer perl and --wordnet, the folder of WordNet's exception lists, go together"
+        )
+    lists = "" if wordnet is None else f"|wordnet:{fingerprint(read_exceptions(wordnet))}"
+    return f"stem:{stemmer}{lists}"
