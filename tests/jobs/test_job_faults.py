@@ -146,7 +146,7 @@ class Panic(BaseException):
 
 @pytest.mark.parametrize("failure", [Panic, KeyError])
 @pytest.mark.parametrize(
-    "target", ["factsum.text.sentences._segment", "factsum.documents.opening.read_document"]
+    "target", ["factsum.text.sentences._segment", "factsum.cli.summarize.read_document"]
 )
 def test_an_internal_failure_costs_one_record(run, here, monkeypatch, target, failure):
     (here / "docs").mkdir()
