@@ -8,14 +8,6 @@ from pathlib import Path
 import factsum
 
 ARTICLE = Path(__file__).parent.parent / "examples" / "article.txt"
-# Typer reads options with pydantic.
-LIBRARIES = """
-import atexit, gc
-gc.disable(), atexit.register(gc.freeze)
-import numpy, typer
-def command(file: str): ...
-typer.run(command)
-"""
 
 
 def test_first_summary(race, ratios, tmp_path):
@@ -29,12 +21,8 @@ def test_first_summary(race, ratios, tmp_path):
     contenders = {
         "import numpy": python("-c", "import numpy"),
         "summarize": python("-m", "factsum", "summarize", ARTICLE),
-        "its libraries alone": python("-c", LIBRARIES, ARTICLE),
     }
-    _, printed, _ = race("Start-up", contenders, 1, "process", rounds=11)
-    numpy, whole, libraries = (ratios.seconds("Start-up", name) for name in contenders)
-    ratios.figures["Start-up"] = (
-        f"{whole:.2f} s, {whole / numpy:.2f}x the time of importing numpy; "
-        f"numpy and typer alone take {libraries / numpy:.2f}x"
-    )
+    _, printed = race("Start-up", contenders, 1, "process", rounds=11)
+    numpy, whole = (ratios.seconds("Start-up", name) for name in contenders)
+    ratios.figures["Start-up"] = f"{whole:.2f} s, {whole / numpy:.2f}x the time of importing numpy"
     assert printed == factsum.summarize(ARTICLE).text + "\n"

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
 
 import factsum
 
@@ -41,7 +40,7 @@ def test_a_closed_pipe_ends_quietly(argument):
         (MemoryError(), 2, "out of memory"),
         (PermissionError(13, "Permission denied", "a.txt"), 2, "a.txt: Permission denied"),
         (KeyboardInterrupt(), 130, ""),
-        (typer.Abort(), 130, ""),
+        (EOFError(), 130, ""),
     ],
     ids=lambda own: type(own).__name__,
 )

@@ -12,8 +12,8 @@ from factsum.cli import COMMANDS
 
 HEAVY = {
     *("asyncio", "bs4", "huggingface_hub", "multiprocessing", "pathspec", "pyromark", "rich"),
-    *("sacrebleu", "ssl", "tokenizers", "torch", "yaml"),
-    *("factsum.checking.drafts", "factsum.checking.reader", "factsum.editing.editor"),
+    *("sacrebleu", "ssl", "tokenizers", "torch", "typer", "yaml"),
+    *("factsum.checking", "factsum.editing.editor"),
     *("factsum.documents.formats.html", "factsum.documents.word", "factsum.facts.table"),
     *("factsum.training", "factsum.values"),
 }
@@ -27,7 +27,7 @@ def imported_by(program, *arguments):
 
 def test_a_first_summary_imports_nothing_heavy(tmp_path):
     (text := tmp_path / "a.txt").write_text("It rained all day. We left at noon.")
-    modules = imported_by("from factsum.cli import main; main()", "summarize", text)
+    modules = imported_by("from factsum.cli import main; main()", "summarize", text, "--ratio=1")
     assert modules & HEAVY == set()
     commands = {f"factsum.cli.{command.replace('-', '_')}" for command in COMMANDS}
     assert modules & commands == {"factsum.cli.summarize"}

@@ -3,13 +3,18 @@
 import atexit
 import gc
 import importlib
+import inspect
 import io
 import sys
 from collections.abc import Iterable
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 from factsum.cli.exits import exit_code
+from factsum.cli.parameters import for_typer
+from factsum.cli.plain_lines import plain_arguments
+
+if TYPE_CHECKING:
+    import typer
 
 # Each is a module here, with a function of its name or, for a group, an `app`.
 COMMANDS = (
@@ -28,7 +33,15 @@ COMMANDS = (
 )
 
 
-def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+def _load(command: str) -> Any:
+    name = command.replace("-", "_")
+    module = importlib.import_module(f"factsum.cli.{name}")
+    return getattr(module, "app" if hasattr(module, "app") else name)
+
+
+def build_app(commands: Iterable[str] = COMMANDS) -> "typer.Typer":
+    import typer
+
     app = typer.Typer(
         help="Summaries and edits that keep text true to its source.",
         callback=lambda: None,  # so that a lone command is still called by its name
@@ -37,21 +50,29 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for command in commands:
-        name = command.replace("-", "_")
-        module = importlib.import_module(f"factsum.cli.{name}")
-        if hasattr(module, "app"):
-            app.add_typer(module.app, name=command)
+        if isinstance(found := _load(command), typer.Typer):
+            for own in found.registered_commands:
+                own.callback = own.callback and for_typer(own.callback)
+            app.add_typer(found, name=command)
         else:
-            app.command()(getattr(module, name))
+            app.command()(for_typer(found))
     return app
 
 
-def main() -> None:
+def _run(words: list[str]) -> None:
     """Only the command that is asked for is imported; help and mistakes need them all."""
+    asked = [command for command in COMMANDS if command in words[:1]]
+    found = _load(asked[0]) if asked else None
+    if inspect.isfunction(found) and (given := plain_arguments(found, words[1:])) is not None:
+        found(**given)
+    else:
+        build_app(asked or COMMANDS)(prog_name="factsum")
+
+
+def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes in every locale
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     # Imports make many objects and no garbage, and at the end the system frees them all.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    asked = [command for command in COMMANDS if command in sys.argv[1:2]]
-    sys.exit(exit_code(lambda: build_app(asked or COMMANDS)(prog_name="factsum")))
+    sys.exit(exit_code(lambda: _run(sys.argv[1:])))

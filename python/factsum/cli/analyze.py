@@ -4,8 +4,6 @@ import dataclasses
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from factsum._arguments import thread_count
 from factsum._gpu import kernels
 from factsum.cli.options import (
@@ -18,6 +16,7 @@ from factsum.cli.options import (
     interval,
     print_json,
 )
+from factsum.cli.parameters import Argument, Option
 from factsum.errors import InputError
 from factsum.io.files import check_outputs, display_name
 from factsum.io.progress import printable, report, track
@@ -41,20 +40,20 @@ _MEASURES = {
 
 
 def analyze(
-    corpora: Annotated[list[str], typer.Argument(help='JSONL files of {"text", "summary"}.')],
+    corpora: Annotated[list[str], Argument(help='JSONL files of {"text", "summary"}.')],
     size: Annotated[
         int | None,
-        typer.Option(
+        Option(
             min=1,
             help="Sentences in a candidate.",
             show_default="the paper's, if the file's name starts with a preset's; else 3",
         ),
     ] = None,
-    pool: Annotated[int, typer.Option(min=1, help="Sentences that candidates are made of.")] = 15,
+    pool: Annotated[int, Option(min=1, help="Sentences that candidates are made of.")] = 15,
     extractor: Annotated[
-        str, typer.Option(help="The model that picks the pool, or 'none' for all sentences.")
+        str, Option(help="The model that picks the pool, or 'none' for all sentences.")
     ] = "small",
-    plot: Annotated[Path | None, typer.Option(help="Draw to this .svg, .png or .pdf file.")] = None,
+    plot: Annotated[Path | None, Option(help="Draw to this .svg, .png or .pdf file.")] = None,
     overwrite: Overwrite = False,
     as_json: Json = False,
     seed: Seed = 0,

@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from factsum.checking.reports import check_record
 from factsum.checking.results import KINDS, Finding
 from factsum.cli import corpus, fact_files, fact_jobs, options, settings
 from factsum.cli.linting import Linter, Result, Target, Targets
 from factsum.cli.output import diagnostics, pages
+from factsum.cli.parameters import Option
 from factsum.cli.previous import Previous, PreviousPeriod, Since
 from factsum.cli.problems import Placer, Run, in_order
 from factsum.cli.tasks import Records
@@ -26,11 +25,11 @@ def check(
     facts: fact_files.Paths = None,
     fail_on: Annotated[
         list[str] | None,
-        typer.Option(help="Exit 1 on these findings too: doubtful, missing, unsupported."),
+        Option(help="Exit 1 on these findings too: doubtful, missing, unsupported."),
     ] = None,
     output_format: options.OutputFormat = None,
     as_json: options.Json = False,
-    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="List only the problems.")] = False,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="List only the problems.")] = False,
     html: corpus.Html = None,
     match_subjects: fact_files.MatchSubjects = False,
     columns: fact_files.Columns = None,
@@ -64,7 +63,7 @@ def check(
         plan = corpus.plan_of(paths[0], output, resume, overwrite, workers, scheduler)
         own = settings.Projects(isolated).of(paths[0]).settings(paths[0], given)
         assert plan is not None
-        raise typer.Exit(_job(paths[0], own, plan, threads))
+        raise SystemExit(_job(paths[0], own, plan, threads))
 
     targets = Targets.of(paths or (), given, isolated)
     plan, run = Plan(Path(), False, overwrite, workers, scheduler), Run(_failing(targets.settings))
@@ -88,7 +87,7 @@ def check(
         diagnostics.print_run(run, form, sys.stdout)
         safe = sum(problem.safe for problem in run.problems)
         report(diagnostics.summary(run) + f"; `factsum fix` fixes {safe:,}" * bool(safe))
-    raise typer.Exit(run.exit_code)
+    raise SystemExit(run.exit_code)
 
 
 def _failing(own: settings.Settings) -> set[str]:

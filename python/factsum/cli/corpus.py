@@ -4,8 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
+from factsum.cli.parameters import Option
 from factsum.documents.opening import SUFFIXES
 from factsum.errors import InputError
 from factsum.io.files import format_suffix
@@ -16,7 +15,7 @@ from factsum.models.folder import model_files
 
 
 def _option(*names: str, text: str, **more: Any) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel="Corpora", **more)
+    return Option(*names, help=text, rich_help_panel="Corpora", **more)
 
 
 Output = Annotated[
@@ -36,7 +35,7 @@ AnyTextField = Annotated[str | None, _option(text=_TEXT, show_default="text")]
 AnyIdField = Annotated[str | None, _option(text=_ID, show_default="id")]
 AnyFactsField = Annotated[str | None, _option(text=_FACTS, show_default="facts")]
 
-Html = Annotated[Path | None, typer.Option(help="Also write a page that shows the result.")]
+Html = Annotated[Path | None, Option(help="Also write a page that shows the result.")]
 
 
 def plan_of(
@@ -90,4 +89,4 @@ def model_settings(model: str, kind: str) -> dict[str, Any]:
 
 def finish(counts: Counter[str]) -> None:
     if counts["failed"]:
-        raise typer.Exit(2)
+        raise SystemExit(2)

@@ -3,8 +3,6 @@
 import warnings
 from typing import Annotated
 
-import typer
-
 from factsum.checking.reports import revision_record
 from factsum.cli import corpus, fact_files, fact_jobs, settings, writing
 from factsum.cli.options import (
@@ -20,6 +18,7 @@ from factsum.cli.options import (
     print_json,
 )
 from factsum.cli.output import pages, terminal
+from factsum.cli.parameters import Argument, Option
 from factsum.cli.tasks import Records, files_of, read_draft, require_writable
 from factsum.editing.editor import Editor, revise
 from factsum.editing.options import Options
@@ -31,24 +30,24 @@ from factsum.jobs.runner import run_job
 
 
 def edit(
-    file: Annotated[str, typer.Argument(help="The draft, - for standard input, or a corpus.")],
+    file: Annotated[str, Argument(help="The draft, - for standard input, or a corpus.")],
     facts: fact_files.Paths = None,
-    no_add: Annotated[bool, typer.Option("--no-add", help="Add no missing fact.")] = False,
+    no_add: Annotated[bool, Option("--no-add", help="Add no missing fact.")] = False,
     no_remove: Annotated[
-        bool, typer.Option("--no-remove", help="Keep what the facts do not cover.")
+        bool, Option("--no-remove", help="Keep what the facts do not cover.")
     ] = False,
-    no_update: Annotated[bool, typer.Option("--no-update", help="Replace no stale value.")] = False,
+    no_update: Annotated[bool, Option("--no-update", help="Replace no stale value.")] = False,
     match_subjects: fact_files.MatchSubjects = False,
     columns: fact_files.Columns = None,
     subject: fact_files.Subject = None,
     period: fact_files.Period = None,
     decimal: fact_files.DecimalMark = None,
     diff: Annotated[
-        bool, typer.Option("--diff", help="Mark the edits: in colour, or as [-old-]{+new+}.")
+        bool, Option("--diff", help="Mark the edits: in colour, or as [-old-]{+new+}.")
     ] = False,
     as_json: Json = False,
     html: corpus.Html = None,
-    in_place: Annotated[bool, typer.Option("--in-place", help="Replace the draft's file.")] = False,
+    in_place: Annotated[bool, Option("--in-place", help="Replace the draft's file.")] = False,
     no_track: NoTrack = False,
     overwrite: Overwrite = False,
     model: Model = "small",

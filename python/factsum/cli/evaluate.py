@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import typer
-
 import factsum
 from factsum._arguments import require_cpu, thread_count
 from factsum.cli.options import (
@@ -20,6 +18,7 @@ from factsum.cli.options import (
     preset_of,
     print_json,
 )
+from factsum.cli.parameters import Argument, Option
 from factsum.cli.stemming import Stemmer, WordNet, stem_signature
 from factsum.errors import InputError, require_torch
 from factsum.io.jsonl import read_records
@@ -46,29 +45,25 @@ _EDIT_COLUMNS = {
 
 def evaluate(
     corpus: Annotated[
-        str, typer.Argument(help='A JSONL file of {"text", "summary"}, or of editing examples.')
+        str, Argument(help='A JSONL file of {"text", "summary"}, or of editing examples.')
     ],
     models: Annotated[
         list[str] | None,
-        typer.Option(
-            "--model", help="A model to score; repeat it for several.", show_default="small"
-        ),
+        Option("--model", help="A model to score; repeat it for several.", show_default="small"),
     ] = None,
     extractor: Annotated[
-        str, typer.Option(help="The model of the baselines; 'stored' for the records' ext_idx.")
+        str, Option(help="The model of the baselines; 'stored' for the records' ext_idx.")
     ] = "small",
     against: Annotated[
         str | None,
-        typer.Option(help="The --model that gains are measured over.", show_default="Lead"),
+        Option(help="The --model that gains are measured over.", show_default="Lead"),
     ] = None,
     preset: PresetName = "cnndm",
     ext: Ext = None,
     sel: Sel = None,
     stemmer: Stemmer = "porter",
     wordnet: WordNet = None,
-    backend: Annotated[
-        Literal["native", "torch"], typer.Option(help="FactEditor's decoder.")
-    ] = "native",
+    backend: Annotated[Literal["native", "torch"], Option(help="FactEditor's decoder.")] = "native",
     as_json: Json = False,
     seed: Seed = 0,
     device: Device = "cpu",

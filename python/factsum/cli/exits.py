@@ -3,11 +3,8 @@
 import contextlib
 import os
 import sys
-import traceback
 import warnings
 from collections.abc import Callable
-
-import typer
 
 from factsum.errors import FactsumError
 from factsum.io.progress import printable
@@ -21,7 +18,7 @@ def exit_code(command: Callable[[], object]) -> int | str | None:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
             return _run(command)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, EOFError):
         return _INTERRUPTED
     except BrokenPipeError:
         return _PIPE_CLOSED
@@ -40,7 +37,8 @@ def _run(command: Callable[[], object]) -> int | str | None:
     except SystemExit as stop:  # typer and rich turn these two into exit 1
         if isinstance(stop.__context__, BrokenPipeError):
             return _PIPE_CLOSED
-        code = _INTERRUPTED if isinstance(stop.__context__, typer.Abort) else stop.code
+        typer = sys.modules.get("typer")
+        code = _INTERRUPTED if typer and isinstance(stop.__context__, typer.Abort) else stop.code
     if sys.stdout:
         sys.stdout.flush()
     return code
@@ -54,6 +52,8 @@ def _message(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         place = f"{error.filename}: " if error.filename else ""
         return f"factsum: error: {place}{error.strerror}"
+    import traceback
+
     trace = "".join(traceback.format_exception(error))
     return f"{trace}factsum: internal error: please report it, with the lines above"
 

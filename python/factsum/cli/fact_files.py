@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import typer
-
+from factsum.cli.parameters import Option
 from factsum.errors import FactsumWarning, InputError
 from factsum.facts.shape import Shape
 from factsum.io.files import display_name
@@ -23,7 +22,7 @@ if TYPE_CHECKING:  # a summary with no facts needs only the options
 
 
 def option(*names: str, text: str, **more: Any) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel="Facts", **more)
+    return Option(*names, help=text, rich_help_panel="Facts", **more)
 
 
 Paths = Annotated[

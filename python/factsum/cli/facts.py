@@ -3,10 +3,9 @@
 from collections import defaultdict
 from typing import Annotated
 
-import typer
-
 from factsum.cli import fact_files
 from factsum.cli.options import Encoding, Json, print_json
+from factsum.cli.parameters import Argument
 from factsum.facts.cells import UNNAMED, Fact
 from factsum.io.progress import printable, report
 
@@ -14,7 +13,7 @@ _WIDEST = 40  # characters to which a column is padded
 
 
 def facts(
-    files: Annotated[list[str], typer.Argument(help="Files of facts; FILE:PART for one part.")],
+    files: Annotated[list[str], Argument(help="Files of facts; FILE:PART for one part.")],
     columns: fact_files.Columns = None,
     subject: fact_files.Subject = None,
     period: fact_files.Period = None,

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from factsum.checking.drafts import Mended
 from factsum.checking.reports import revision_record
 from factsum.cli import corpus, fact_files, options, settings, writing
@@ -15,6 +13,7 @@ from factsum.cli.discovery import absolute
 from factsum.cli.fact_jobs import Examine
 from factsum.cli.linting import Linter, Result, Target, Targets
 from factsum.cli.output import diagnostics, pages, review, terminal
+from factsum.cli.parameters import Option
 from factsum.cli.previous import Previous, PreviousPeriod, Since
 from factsum.cli.problems import Placer, Run
 from factsum.cli.tasks import Records, require_writable
@@ -30,27 +29,27 @@ def fix(
     paths: options.Paths = None,
     facts: fact_files.Paths = None,
     unsafe: Annotated[
-        bool, typer.Option("--unsafe", help="Also apply the doubtful and the unsafe fixes.")
+        bool, Option("--unsafe", help="Also apply the doubtful and the unsafe fixes.")
     ] = False,
     diff: Annotated[
-        bool, typer.Option("--diff", help="Print a unified diff, and write nothing.")
+        bool, Option("--diff", help="Print a unified diff, and write nothing.")
     ] = False,
     interactive: Annotated[
-        bool, typer.Option("--interactive", "-i", help="Ask about each stale or doubtful value.")
+        bool, Option("--interactive", "-i", help="Ask about each stale or doubtful value.")
     ] = False,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="Write to this file or folder, not in place."),
+        Option("--output", "-o", help="Write to this file or folder, not in place."),
     ] = None,
     overwrite: options.Overwrite = False,
     no_track: options.NoTrack = False,
     changes: Annotated[
-        Path | None, typer.Option(help="List each change and doubt in this CSV, TSV or xlsx file.")
+        Path | None, Option(help="List each change and doubt in this CSV, TSV or xlsx file.")
     ] = None,
     html: corpus.Html = None,
     output_format: options.OutputFormat = None,
     as_json: options.Json = False,
-    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="List only what is left.")] = False,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="List only what is left.")] = False,
     match_subjects: fact_files.MatchSubjects = False,
     columns: fact_files.Columns = None,
     subject: fact_files.Subject = None,
@@ -128,7 +127,7 @@ def fix(
         diagnostics.print_run(run, form, sys.stdout)
     offered = mode == "safe" and any(own.expected for own in left)
     report(line + "; --interactive or --unsafe may fix more" * offered)
-    raise typer.Exit(run.exit_code)
+    raise SystemExit(run.exit_code)
 
 
 def _outputs(targets: Targets, output: Path | None) -> dict[str, Path]:

@@ -6,9 +6,7 @@ from typing import Any
 
 from factsum._arguments import thread_count
 from factsum._gpu import kernels
-from factsum.checking.reports import revision_record
 from factsum.cli.token_counts import TokenCount
-from factsum.corrected import Corrector
 from factsum.editing.options import Options
 from factsum.jobs.work import WARNING, Item, Process
 from factsum.summarization.limits import Limits
@@ -54,6 +52,9 @@ class Summarize:
         }
 
     def open(self) -> Process:
+        from factsum.checking.reports import revision_record
+        from factsum.corrected import Corrector
+
         summarizer = self.load()
         if self.query is not None:  # a missing encoder stops the job, and not each record
             summarizer.summarize_batch([""], query=self.query)

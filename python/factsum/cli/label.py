@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from factsum.cli import corpus, job_kinds
 from factsum.cli.options import (
     Device,
@@ -16,6 +14,7 @@ from factsum.cli.options import (
     Threads,
     preset_of,
 )
+from factsum.cli.parameters import Argument, Option
 from factsum.errors import InputError
 from factsum.io.index_files import with_index, write_index
 from factsum.io.jsonl import read_records
@@ -27,24 +26,24 @@ _POOL = "\0pool"  # a field's name that no corpus has
 
 
 def label(
-    corpora: Annotated[list[str], typer.Argument(help='Corpora of {"text", "summary"}.')],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The JSONL file to write.")],
+    corpora: Annotated[list[str], Argument(help='Corpora of {"text", "summary"}.')],
+    output: Annotated[Path, Option("--output", "-o", help="The JSONL file to write.")],
     extractor: Annotated[
         str | None,
-        typer.Option(
+        Option(
             help="The model that prunes; 'stored' for the records' ext_idx; 'none' for no pruning.",
             show_default="small",
         ),
     ] = None,
-    index: Annotated[str | None, typer.Option(help="Prune by this file of sent_id lists.")] = None,
+    index: Annotated[str | None, Option(help="Prune by this file of sent_id lists.")] = None,
     index_output: Annotated[
-        Path | None, typer.Option("--write-index", help="Also write such a file.")
+        Path | None, Option("--write-index", help="Also write such a file.")
     ] = None,
     preset: PresetName = "cnndm",
     ext: Ext = None,
     sel: Sel = None,
     top: Annotated[
-        int | None, typer.Option(min=1, help="Candidates to keep.", show_default="all")
+        int | None, Option(min=1, help="Candidates to keep.", show_default="all")
     ] = None,
     overwrite: Overwrite = False,
     device: Device = "cpu",
@@ -56,7 +55,7 @@ def label(
     text_field: corpus.TextField = "text",
     id_field: corpus.IdField = "id",
     summary_field: Annotated[
-        str, typer.Option(help="The one that holds the reference.", rich_help_panel="Corpora")
+        str, Option(help="The one that holds the reference.", rich_help_panel="Corpora")
     ] = "summary",
 ) -> None:
     """Add greedy-oracle labels and scored, sorted candidates to each record."""

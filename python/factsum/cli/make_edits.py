@@ -3,30 +3,27 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
-
 from factsum.cli.options import Seed
+from factsum.cli.parameters import Argument, Option
 
 
 def make_edits(
     corpora: Annotated[
         list[Path],
-        typer.Argument(help="Files, folders or tar archives of JSONL, WebNLG, E2E or RotoWire."),
+        Argument(help="Files, folders or tar archives of JSONL, WebNLG, E2E or RotoWire."),
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
     recipe: Annotated[
         Literal["clauses", "paper"],
-        typer.Option(help="clauses: for `factsum edit`. paper: FactEditor's template retrieval."),
+        Option(help="clauses: for `factsum edit`. paper: FactEditor's template retrieval."),
     ] = "clauses",
-    drafts: Annotated[
-        int, typer.Option(min=1, help="Most drafts a text, for --recipe paper.")
-    ] = 30,
+    drafts: Annotated[int, Option(min=1, help="Most drafts a text, for --recipe paper.")] = 30,
     hold_out: Annotated[
-        bool, typer.Option("--hold-out", help="Read only the training split; validate on 5% of it.")
+        bool, Option("--hold-out", help="Read only the training split; validate on 5% of it.")
     ] = False,
     without: Annotated[
         list[str] | None,
-        typer.Option(help="A category to leave out of training; repeat it for several."),
+        Option(help="A category to leave out of training; repeat it for several."),
     ] = None,
     seed: Seed = 0,
 ) -> None:

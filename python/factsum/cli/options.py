@@ -4,66 +4,61 @@ import json
 import re
 from typing import Annotated, Literal
 
-import typer
-
+from factsum.cli.parameters import Argument, Option
 from factsum.errors import InputError
 from factsum.summarization.presets import PRESETS, Preset
 
-Model = Annotated[str, typer.Option(help="A bundled name, a model folder or a Hugging Face id.")]
+Model = Annotated[str, Option(help="A bundled name, a model folder or a Hugging Face id.")]
 _READER = "What finds stale values: small, fast, or a reader's folder."
-ReaderName = Annotated[str, typer.Option("--reader", help=_READER)]
+ReaderName = Annotated[str, Option("--reader", help=_READER)]
 AnyReader = Annotated[  # None leaves the choice to the configuration
     str | None,
-    typer.Option("--reader", help=_READER, show_default="small"),
+    Option("--reader", help=_READER, show_default="small"),
 ]
 Paths = Annotated[
     list[str] | None,
-    typer.Argument(
+    Argument(
         help="Documents, folders, tables of texts, or - for standard input.",
         show_default="what the configuration includes",
     ),
 ]
 OutputFormat = Annotated[
     Literal["text", "json", "github", "sarif"] | None,
-    typer.Option(help="How problems are printed.", show_default="text"),
+    Option(help="How problems are printed.", show_default="text"),
 ]
 Isolated = Annotated[
-    bool, typer.Option("--isolated", help="Ignore factsum.toml and pyproject.toml's settings.")
+    bool, Option("--isolated", help="Ignore factsum.toml and pyproject.toml's settings.")
 ]
 NoTrack = Annotated[
-    bool, typer.Option("--no-track", help="In DOCX, write plain changes, not tracked ones.")
+    bool, Option("--no-track", help="In DOCX, write plain changes, not tracked ones.")
 ]
-Threads = Annotated[
-    int | None, typer.Option(min=1, help="Threads to use.", show_default="all cores")
-]
+Threads = Annotated[int | None, Option(min=1, help="Threads to use.", show_default="all cores")]
 Encoding = Annotated[
-    str | None, typer.Option(help="The input's text encoding.", show_default="UTF-8, or by its BOM")
+    str | None, Option(help="The input's text encoding.", show_default="UTF-8, or by its BOM")
 ]
 Format = Annotated[
     str | None,
-    typer.Option(
+    Option(
         help="text, markdown, html, latex, docx, pdf, srt, vtt or eml.",
         show_default="by the suffix",
     ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
-Seed = Annotated[int, typer.Option(min=0, max=2**32, help="The same seed gives the same result.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing result.")]
-Device = Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")]
+Json = Annotated[bool, Option("--json", help="Print the whole result as JSON.")]
+Seed = Annotated[int, Option(min=0, max=2**32, help="The same seed gives the same result.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace an existing result.")]
+Device = Annotated[str, Option(help="cpu, cuda or cuda:N.")]
 PresetName = Annotated[
     Literal["cnndm", "xsum", "reddit", "wikihow", "pubmed", "multinews"],
-    typer.Option(help="The data set whose pool and summary sizes to use."),
+    Option(help="The data set whose pool and summary sizes to use."),
 ]
 Ext = Annotated[
     int | None,
-    typer.Option(min=1, help="Sentences left after pruning.", show_default="the preset's"),
+    Option(min=1, help="Sentences left after pruning.", show_default="the preset's"),
 ]
 Sel = Annotated[
-    str | None, typer.Option(help="A candidate's sizes, such as 2,3.", show_default="the preset's")
+    str | None, Option(help="A candidate's sizes, such as 2,3.", show_default="the preset's")
 ]
-Extractor = Annotated[
-    str, typer.Option(help="The model that prunes: a name, a folder or a hub id.")
-]
+Extractor = Annotated[str, Option(help="The model that prunes: a name, a folder or a hub id.")]
 
 
 def preset_of(name: str, ext: int | None, sel: str | None) -> Preset:

@@ -3,10 +3,9 @@
 import dataclasses
 from typing import Annotated, Any, Literal
 
-import typer
-
 import factsum
 from factsum.cli.options import Encoding, Json, Seed, Threads, interval, print_json
+from factsum.cli.parameters import Argument, Option
 from factsum.cli.stemming import Stemmer, WordNet, stem_signature
 from factsum.errors import InputError
 from factsum.io.progress import printable
@@ -17,32 +16,32 @@ _MEASURES = ("precision", "recall", "fmeasure")
 
 
 def rouge(
-    predictions: Annotated[str, typer.Argument(help="One summary a line, or a .jsonl file.")],
+    predictions: Annotated[str, Argument(help="One summary a line, or a .jsonl file.")],
     references: Annotated[
-        list[str], typer.Argument(help="One file for each reference; the best match counts.")
+        list[str], Argument(help="One file for each reference; the best match counts.")
     ],
     compare: Annotated[
-        str | None, typer.Option(help="A second system's predictions, for a paired test.")
+        str | None, Option(help="A second system's predictions, for a paired test.")
     ] = None,
     types: Annotated[
-        str, typer.Option(help="Of rouge1 to rouge9, rougeL, rougeLsum and rougeSU4, with commas.")
+        str, Option(help="Of rouge1 to rouge9, rougeL, rougeLsum and rougeSU4, with commas.")
     ] = "rouge1,rouge2,rougeLsum",
-    stem: Annotated[bool, typer.Option(help="Stem the words.")] = True,
+    stem: Annotated[bool, Option(help="Stem the words.")] = True,
     stemmer: Stemmer = "porter",
     wordnet: WordNet = None,
     tokenizer: Annotated[
-        Literal["default", "unicode"], typer.Option(help="unicode keeps every script.")
+        Literal["default", "unicode"], Option(help="unicode keeps every script.")
     ] = "default",
     separator: Annotated[
-        str | None, typer.Option(help="What divides the sentences on a line, such as '<n>'.")
+        str | None, Option(help="What divides the sentences on a line, such as '<n>'.")
     ] = None,
     split_sentences: Annotated[
-        bool, typer.Option("--split-sentences", help="Find the sentences in each string.")
+        bool, Option("--split-sentences", help="Find the sentences in each string.")
     ] = False,
-    field: Annotated[str, typer.Option(help="The predictions' field in JSONL.")] = "summary",
-    reference_field: Annotated[str, typer.Option(help="The references' field.")] = "summary",
-    samples: Annotated[int, typer.Option(min=1, max=10**7, help="Resamples.")] = 1000,
-    confidence: Annotated[float, typer.Option(help="The intervals' level.")] = 0.95,
+    field: Annotated[str, Option(help="The predictions' field in JSONL.")] = "summary",
+    reference_field: Annotated[str, Option(help="The references' field.")] = "summary",
+    samples: Annotated[int, Option(min=1, max=10**7, help="Resamples.")] = 1000,
+    confidence: Annotated[float, Option(help="The intervals' level.")] = 0.95,
     seed: Seed = 0,
     as_json: Json = False,
     encoding: Encoding = None,

@@ -3,18 +3,17 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
-
+from factsum.cli.parameters import Option
 from factsum.errors import InputError
 from factsum.metrics.perl_stems import fingerprint, read_exceptions
 
 Stemmer = Annotated[
     Literal["porter", "perl"],
-    typer.Option(help="porter is rouge-score's; perl is ROUGE-1.5.5's, and needs --wordnet."),
+    Option(help="porter is rouge-score's; perl is ROUGE-1.5.5's, and needs --wordnet."),
 ]
 WordNet = Annotated[
     Path | None,
-    typer.Option(help="For --stemmer perl, the folder of WordNet's adj.exc, noun.exc and so on."),
+    Option(help="For --stemmer perl, the folder of WordNet's adj.exc, noun.exc and so on."),
 ]
 
 

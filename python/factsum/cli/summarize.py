@@ -6,9 +6,6 @@ import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
-from factsum.checking.reports import revision_record
 from factsum.cli import corpus, fact_files, job_kinds
 from factsum.cli.options import (
     Device,
@@ -20,9 +17,9 @@ from factsum.cli.options import (
     Threads,
     print_json,
 )
-from factsum.cli.output import pages, terminal
+from factsum.cli.output import terminal
+from factsum.cli.parameters import Argument, Option
 from factsum.cli.token_counts import TokenCount
-from factsum.corrected import Corrector
 from factsum.documents.opening import as_document, checked_format, read_document
 from factsum.editing.options import Options
 from factsum.errors import FactsumWarning, InputError
@@ -38,40 +35,36 @@ from factsum.text.languages import language_code
 def summarize(
     inputs: Annotated[
         list[str],
-        typer.Argument(
+        Argument(
             metavar="FILE...",
             help="A document, - for standard input, or a corpus; or several, for one summary.",
         ),
     ],
     query: Annotated[
-        str | None, typer.Option(help="Choose the sentences that answer this question.")
+        str | None, Option(help="Choose the sentences that answer this question.")
     ] = None,
-    sentences: Annotated[int | None, typer.Option(help="Exactly this many sentences.")] = None,
-    max_words: Annotated[int | None, typer.Option(help="At most this many words.")] = None,
-    max_chars: Annotated[int | None, typer.Option(help="At most this many characters.")] = None,
-    max_tokens: Annotated[int | None, typer.Option(min=1, help="At most this many tokens.")] = None,
+    sentences: Annotated[int | None, Option(help="Exactly this many sentences.")] = None,
+    max_words: Annotated[int | None, Option(help="At most this many words.")] = None,
+    max_chars: Annotated[int | None, Option(help="At most this many characters.")] = None,
+    max_tokens: Annotated[int | None, Option(min=1, help="At most this many tokens.")] = None,
     tokenizer: Annotated[
         str | None,
-        typer.Option(help="What counts them: a tokenizer.json, or a model's folder or id."),
+        Option(help="What counts them: a tokenizer.json, or a model's folder or id."),
     ] = None,
-    ratio: Annotated[
-        float | None, typer.Option(help="This share of the sentences, up to 1.")
-    ] = None,
+    ratio: Annotated[float | None, Option(help="This share of the sentences, up to 1.")] = None,
     pin: Annotated[
         list[str] | None,
-        typer.Option(help="Always take this sentence number (from 0), or those with this phrase."),
+        Option(help="Always take this sentence number (from 0), or those with this phrase."),
     ] = None,
-    exclude: Annotated[list[str] | None, typer.Option(help="Never take it, or them.")] = None,
-    language: Annotated[str, typer.Option(help="A name or a code, for sentence splitting.")] = "en",
+    exclude: Annotated[list[str] | None, Option(help="Never take it, or them.")] = None,
+    language: Annotated[str, Option(help="A name or a code, for sentence splitting.")] = "en",
     standalone: Annotated[
-        bool, typer.Option(help="Take a sentence only with those that it leans on.")
+        bool, Option(help="Take a sentence only with those that it leans on.")
     ] = True,
     facts: fact_files.Paths = None,
-    add: Annotated[
-        bool, typer.Option("--add", help="Also add missing facts, if they fit.")
-    ] = False,
+    add: Annotated[bool, Option("--add", help="Also add missing facts, if they fit.")] = False,
     remove: Annotated[
-        bool, typer.Option("--remove", help="Also remove what the facts do not hold.")
+        bool, Option("--remove", help="Also remove what the facts do not hold.")
     ] = False,
     match_subjects: fact_files.MatchSubjects = False,
     columns: fact_files.Columns = None,
@@ -79,9 +72,7 @@ def summarize(
     period: fact_files.Period = None,
     decimal: fact_files.DecimalMark = None,
     model: Model = "small",
-    ranker: Annotated[
-        str, typer.Option(help="The model for --query: small, or a folder.")
-    ] = "small",
+    ranker: Annotated[str, Option(help="The model for --query: small, or a folder.")] = "small",
     as_json: Json = False,
     html: corpus.Html = None,
     overwrite: Overwrite = False,
@@ -160,13 +151,19 @@ def summarize(
     if not summary.scores:
         warnings.warn(f"{display_name(file)} holds no text", FactsumWarning, stacklevel=1)
     if table is not None and job.corrections:
+        from factsum.corrected import Corrector
+
         corrector = Corrector(summarizer, job.options(), job.corrections, threads)
         summary, revision = corrector.correct(
             summary, text, fact_files.facts_for(text, table, match_subjects)
         )
     if html is not None:
-        pages.write_summary_page(html, display_name(file), text, summary, revision)
+        from factsum.cli.output.pages import write_summary_page
+
+        write_summary_page(html, display_name(file), text, summary, revision)
     if as_json:
+        from factsum.checking.reports import revision_record
+
         fields = dataclasses.asdict(located(summary, text))
         print_json(fields | (revision_record(revision) if revision else {}))
     elif result := (revision or summary).text:

@@ -9,7 +9,6 @@ import os
 import shutil
 import sys
 import warnings
-import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -176,6 +175,8 @@ def read_bytes(path: PathLike) -> bytes:
 
 def read_zipped(path: PathLike) -> bytes:
     """An xlsx or DOCX file, once it is known to unpack to a size that can be held."""
+    import zipfile
+
     content = read_bytes(path)
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:

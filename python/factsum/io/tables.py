@@ -13,7 +13,6 @@ from typing import Any
 from factsum.errors import InputError, require_extra
 from factsum.io.decimals import Decimals
 from factsum.io.files import PathLike, read_bytes, reading
-from factsum.io.workbooks import workbook_sheets
 
 DELIMITERS = ",;\t|"
 LONGEST_FIELD = 64 << 20  # characters
@@ -145,6 +144,8 @@ def _regularity(sample: list[str], delimiter: str) -> tuple[int, int, int]:
 
 def sheets(path: PathLike, name: str) -> Iterator[tuple[str, list[Row]]]:
     """Each visible sheet of a corpus. A row that a filter hides is still one of its records."""
+    from factsum.io.workbooks import workbook_sheets
+
     return workbook_sheets(path, name, hidden=True)
 
 

@@ -1,7 +1,6 @@
 """A job's output file, and the journal beside it that lets a stopped job go on."""
 
 import gzip
-import hashlib
 import json
 import lzma
 import os
@@ -28,6 +27,8 @@ def digest(path: PathLike | None) -> str | None:
 
 
 def digest_of(files: Iterable[Path], root: Path) -> str:
+    import hashlib  # which loads OpenSSL
+
     total = hashlib.sha256()
     for file in files:
         total.update(os.fsencode(file.relative_to(root)) + b"\0")

@@ -4,7 +4,6 @@ import functools
 import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -129,9 +128,14 @@ class Summarizer(Reloadable):
         firsts = range(0, len(plain), size)
         shared = self._model.native and not (questions or tokens)
         workers = max(1, min(self._threads, len(firsts))) if shared else 1
-        with ThreadPoolExecutor(workers) as pool:
-            chunks = (pool.map if workers > 1 else map)(summarize_from, firsts)
-            summaries = [summary for chunk in chunks for summary in chunk]
+        if workers > 1:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(workers) as pool:
+                chunks = [*pool.map(summarize_from, firsts)]
+        else:
+            chunks = [*map(summarize_from, firsts)]
+        summaries = [summary for chunk in chunks for summary in chunk]
         for index, summary in enumerate(summaries):
             if limits.capped and not summary.indices and "".join(plain[index]).strip():
                 place = f" of texts[{index}]" if len(plain) > 1 else ""

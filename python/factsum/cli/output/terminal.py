@@ -1,16 +1,20 @@
 """Results on a terminal, or redirected."""
 
+from __future__ import annotations
+
 import difflib
 import os
 import re
 import sys
 from collections import Counter
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from factsum.checking.reports import Lines
-from factsum.checking.results import Revision
 from factsum.io.progress import printable
 from factsum.text.alignment import Action, align
+
+if TYPE_CHECKING:  # a plain summary has no revision
+    from factsum.checking.results import Revision
 
 _COLOURS = {Action.DROP: "\x1b[31;9m{}\x1b[0m", Action.GEN: "\x1b[32;4m{}\x1b[0m"}
 
@@ -70,6 +74,8 @@ def edit_counts(counts: Mapping[str, int]) -> str:
 
 
 def report_revision(draft: str, revision: Revision, removal_hint: bool = True) -> None:
+    from factsum.checking.reports import Lines
+
     counts, places = Counter[str](edit.op for edit in revision.edits), Lines(draft)
     lines = [f"{edit_counts(counts)}, {len(revision.unresolved)} left alone"]
     for fact in (edit.fact for edit in revision.edits if edit.fallback):
