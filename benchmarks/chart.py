@@ -17,7 +17,7 @@ def main(source, target):
             ratios[f"{work} ({peer})"] = rows[peer][0] / rows["factsum"][0]
     names = sorted(ratios, key=ratios.get)
     plt.rcParams |= {"svg.fonttype": "none", "svg.hashsalt": "factsum"}
-    figure, axes = plt.subplots(figsize=(9, 4.5), layout="constrained")
+    figure, axes = plt.subplots(figsize=(10, 1 + len(names) / 4), layout="constrained")
     bars = axes.barh(names, [ratios[name] - 1 for name in names], left=1, color="#2a6f97")
     axes.bar_label(bars, [f"{ratios[n]:,.{ratios[n] < 100:d}f}×" for n in names], padding=3)
     axes.set(xscale="log", xlim=(1, 3 * max(ratios.values())), xlabel="times as fast as the peer")

@@ -1,4 +1,7 @@
 import functools
+import os
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -156,11 +159,27 @@ def multiply_adds(tensors, item, decoded):
     )
 
 
-@pytest.mark.parametrize("size", ["bundled size", "300/300/600"])
-def test_share_of_the_matrix_product_rate(ratios, models, size):
+NUMPY_RATE = """
+import timeit, numpy
+square = numpy.ones((512, 512), numpy.float32)
+print(512**3 / min(timeit.repeat(lambda: square @ square, number=1, repeat=200)))
+"""
+
+
+@pytest.fixture(scope="module")
+def peak():
+    """The better of PyTorch's and NumPy's rates, as PyTorch's library is slow on some CPUs."""
     torch.set_num_threads(1)
     square = torch.rand(1536, 1536)
-    peak = len(square) ** 3 / best_seconds(lambda: square @ square)
+    alone = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    return max(
+        len(square) ** 3 / best_seconds(lambda: square @ square),
+        float(subprocess.check_output([sys.executable, "-c", NUMPY_RATE], env=alone)),
+    )
+
+
+@pytest.mark.parametrize("size", ["bundled size", "300/300/600"])
+def test_share_of_the_matrix_product_rate(ratios, models, peak, size):
     drafts = encoded_drafts()[:640]
     decoder = NativeDecoder(models[size], 1)
     pairs = zip(drafts, decoder(drafts), strict=True)

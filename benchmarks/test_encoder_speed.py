@@ -27,6 +27,7 @@ from questions import natural_questions, qed_part
 MINILM = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 ONNX = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 ROBERTA = "deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf"
+ONNX_BATCHES = 1, 2, 4, 8, 16, 32
 
 
 def records(name, count):
@@ -120,7 +121,7 @@ def test_sentences_against_onnxruntime(race, ratios, minilm, sentences, exact, o
     work = "MiniLM-L6 on sentences"
     ours = functools.partial(native, minilm.encoder(1), sentences)
     peers = {"onnxruntime int8": lambda size: padded(onnx, size, sentences)}
-    results = race(work, contenders(ours, peers, (1, 2, 4, 8, 16)), len(sentences), "sentence", 4)
+    results = race(work, contenders(ours, peers, ONNX_BATCHES), len(sentences), "sentence", 4)
     ours, *theirs = (cosines(vectors(states), exact) for states in results)
     seconds = ratios.seconds(work, "factsum") * len(sentences)
     ratios.figures["MiniLM-L6, share of the int8 peak"] = share_of_peak(
@@ -134,7 +135,7 @@ def test_sentences_against_onnxruntime(race, ratios, minilm, sentences, exact, o
     assert np.mean(theirs) > 0.98
 
 
-def test_a_summary_for_a_question_against_onnxruntime(race, note, onnx, monkeypatch):
+def test_a_summary_for_a_question_against_onnxruntime(race, note, minilm, onnx, monkeypatch):
     """The two sides are the same call, with only the encoder's forward pass exchanged."""
     passages = qed_part(data_path("evidence/qed_nq.dev.jsonl.xz"), "test")
     cases, ours = [*islice(natural_questions(passages), 3)], SentenceEncoder(*MINILM, 1)
@@ -145,19 +146,27 @@ def test_a_summary_for_a_question_against_onnxruntime(race, note, onnx, monkeypa
         )
         return [factsum.summarize(case.text, query=case.question, max_words=40) for case in cases]
 
+    def exchanged(forward):
+        other = copy.copy(ours)
+        other._encoder = forward
+        return summaries(other)
+
     def by_onnxruntime(size):
-        theirs = copy.copy(ours)
-        theirs._encoder = SimpleNamespace(states=lambda rows, _: padded(onnx, size, rows))
-        return summaries(theirs)
+        return exchanged(SimpleNamespace(states=lambda rows, _: padded(onnx, size, rows)))
 
     work, peers = "summarize(query=) on ten passages", {"onnxruntime int8": by_onnxruntime}
-    calls = contenders(lambda: summaries(ours), peers, (1, 2, 4, 8, 16))
-    expected, *others = race(work, calls, len(cases), "call", 3)
-    pairs = [pair for own in others for pair in zip(expected, own, strict=True)]
+    calls = contenders(lambda: summaries(ours), peers, ONNX_BATCHES)
+    results = race(work, calls, len(cases), "call", 3)
+    expected = exchanged(Encoder(minilm.config, minilm.tensors, 1))
+    pairs = [pair for own in results for pair in zip(expected, own, strict=True)]
     alike = [cosines(np.array([a.scores]), np.array([b.scores]))[0] for a, b in pairs]
+    own, theirs = min(alike[: len(cases)]), min(alike[len(cases) :])
     same = [a.text == b.text for a, b in pairs]
-    note(f"{work}: least cosine of scores {min(alike):.4f}; {sum(same)} of {len(same)} texts equal")
-    assert min(alike) > 0.98
+    note(
+        f"{work}: least cosine of the scores with float32's {own:.4f}, onnxruntime's {theirs:.4f}; "
+        f"{sum(same)} of {len(same)} texts are float32's"
+    )
+    assert own > 0.98
     assert np.mean(same) > 0.5
 
 
@@ -182,7 +191,7 @@ def test_sentences_against_ctranslate2_and_pytorch(race, minilm, sentences, exac
     }
     ours = functools.partial(native, minilm.encoder(1), sentences)
     work = "MiniLM-L6 on sentences, other peers"
-    for states in race(work, contenders(ours, peers, (4, 16, 32)), len(sentences), "sentence", 2):
+    for states in race(work, contenders(ours, peers, (4, 16, 64)), len(sentences), "sentence", 2):
         assert cosines(vectors(states), exact).min() > 0.98
 
 

@@ -56,9 +56,9 @@ def peak(): return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").
 text = sys.stdin.read()
 factsum.summarize("Load. The model.")
 with open("/proc/self/clear_refs", "w") as file: file.write("5")
-before, start = peak(), time.perf_counter()
+before, start = peak(), time.process_time()
 summary = factsum.summarize(text, ratio=0.2)
-print(time.perf_counter() - start, before / 1024, peak() / 1024)
+print(time.process_time() - start, before / 1024, peak() / 1024)
 assert abs(len(summary.indices) / len(summary.scores) - 0.2) < 0.01
 """
 
