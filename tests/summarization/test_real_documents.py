@@ -128,6 +128,38 @@ def test_a_sentence_that_starts_with_a_link_is_not_placed_in_its_address():
     assert page[sentence.start : sentence.end] == "The ferry</a> runs twice a day."
 
 
+def test_an_appended_document_does_not_speak_for_the_whole():
+    chapter = (
+        "## Part {0}\n\nThe records of harbour {0} are kept in a folder of their own, which is "
+        "read when the program starts and written again whenever a new height has been measured."
+    )
+    annex = (
+        "## Abstract\n\nThis document describes a packet format for sending the heights of tides "
+        "over a network. It gives the order of the fields in each packet and the width of each "
+        "field, and it says how a receiver should deal with a packet that was lost."
+    )
+    chapters = "\n\n".join(map(chapter.format, range(5)))
+    text = (
+        "# Tidewatch\n\n## Introduction\n\nTidewatch works out the height of the tide at any "
+        "harbour from old records, and warns the harbour master of a flood some days before it "
+        f"comes.\n\n{chapters}\n\n{annex}"
+    )
+    summary = factsum.summarize(text, format="markdown", sentences=1)
+    assert summary.text.startswith("Tidewatch works out")
+
+
+def test_a_summary_names_the_title_s_subject():
+    text = (
+        "# Dredging the harbour\n\nThe harbour was built for the coal trade in the last century. "
+        "The river brings tons of silt into the harbour every winter. Large ships can no longer "
+        "enter the harbour at low tide. Trade in the harbour has halved in ten years of delays. "
+        "The town has lost hundreds of jobs in the harbour.\n\n## Cost\n\nMoney is short. "
+        "Dredging would open the channel to ships for twenty years.\n\n## Time\n\nWork is slow. "
+        "Dredging takes a year. Dredging stops in winter."
+    )
+    assert "Dredging would open" in factsum.summarize(text, format="markdown", sentences=2).text
+
+
 def test_a_list_of_contents_does_not_use_up_the_lead():
     contents = "".join(f"{n} Tides and harbours of the coast, part {n}\n" for n in range(1, 40))
     text = (
@@ -155,6 +187,7 @@ def test_a_list_of_contents_does_not_use_up_the_lead():
             "It grew [Roy11]. Run ls [FILE] now.\n\n[Roy11] A. Roy, Tides.",
             "It grew. Run ls [FILE] now.\n\n[Roy11] A. Roy, Tides.",
         ),
+        ("text", "The ferry (https://example.org/) runs.", "The ferry runs."),
         ("text", "We met (Paris, 2024) once.", "We met (Paris, 2024) once."),
         (
             "text",

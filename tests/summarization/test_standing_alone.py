@@ -48,6 +48,8 @@ def test_a_pronoun_is_not_given_to_the_wrong_person():
         ("There are three reasons.|The most important one is cost.", {0}),
         ("Sales rose by a tenth.|Pay depends on that figure.", {0}),
         ("Sales rose.|The board said that costs fell.", set()),
+        ("The kit is free.|Included are maps and tables.", {0}),
+        ("The kit is free.|This is a short guide to tide tables.", set()),
         ("tom hale spoke .|he resigned .", {0}),
     ],
 )

@@ -40,6 +40,8 @@ POINTS_NOWHERE = re.compile(
     r"|page|book|chapter|vignette|howto|essay|memo|proposal|rfc|specification|licen[cs]e"
     r"|agreement|policy|lecture|talk|section|faq|pep|spec"
     r"|manuscript|survey|review|introduction|readme)\b|work\b"
+    r"|is (?:an?|the) (?:\w+ ){0,2}(?:overview|introduction|guide|manual|tutorial|summary"
+    r"|documentation|specification|description) (?:of|to|for|on)\b"
     r"|terms of|week|month|year|season|morning|afternoon|evening|summer|winter|spring|autumn"
     r"|quarter|\w+day\b|century)|these (?:terms|days)\b|those (?:who|whose|that|which|of|with|in"
     r"|\w+ed)\b|such (?:as|that)\b|former (?!is|was|has|are|were|can|,)|it (?:(?:is|s|was|(?:can"
@@ -52,7 +54,8 @@ POINTS_NOWHERE = re.compile(
 )
 CONNECTIVE = re.compile(
     r"(?:by comparison|in this way|to this end|despite that|even worse|on top of that"
-    r"|there (?:is|are|s|was|were) also)\b"
+    r"|there (?:is|are|s|was|were) also"
+    r"|(?:included|provided|described|discussed|shown|listed) (?:here )?(?:is|are))\b"
     r"|(?:well|second|third|fourth|next|later|earlier|rather|no|now|worse|both) ,|"
     r"(?:but|and|or|nor|yet|so(?! far| called)|also|then|thus|hence|instead(?! of)|moreover|still"
     r"|further(?:more)?|besides|likewise|similarly|consequently|accordingly|additionally"
@@ -156,7 +159,7 @@ ABOUT_THE_COPY = re.compile(
     r"|appreciated)|this (?:document(?:ation)?|tutorial|manual|guide|page|translation) (?:is|may"
     r"|will|has) (?:\w+ ){0,2}(?:outdated|out of date|obsolete|(?:in|not )complete|dropped|moved"
     r"|available|maintained|written by)|are to be interpreted as|home ?page"
-    r"|this document does(?: not|n['’]t))",
+    r"|requires? (?:\S+ ){1,3}[\d.]+ or (?:later|newer|higher)|this document does(?: not|n['’]t))",
     re.IGNORECASE,
 )
 GLOSSES = re.compile(

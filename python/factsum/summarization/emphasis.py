@@ -22,6 +22,7 @@ from factsum.text.words import count_words
 
 _DEFINITE = re.compile(r"(?:[^,]{1,30}, t|T)he ([a-z“\"]\S+ \S+)")
 _THIS_PART = re.compile(r"\bthis (?:sub)?(?:section|chapter)\b", re.IGNORECASE)
+_THIS_WHOLE = re.compile(r"\bthis (?:document|memo|draft|paper)\b", re.IGNORECASE)  # or an annex
 _NAMED = (Section.ABSTRACT, Section.INTRODUCTION, Section.CONCLUSION)
 _HEAVIEST = 2.25
 _FAIR = 0.35
@@ -93,6 +94,8 @@ def weights(source: Source) -> list[float]:
     fair = [index for index in general if found[index] >= _FAIR and source.needs(index) is not None]
     if len(fair) > 1 and sum(count_words(texts[index]) for index in fair) >= _ENOUGH:
         found = [weight * (1 if index in general else 0.5) for index, weight in enumerate(found)]
+    if not spoken:
+        _name_the_subject(source, found, topics)
     return [min(1.0, weight / _HEAVIEST) for weight in found]
 
 
@@ -109,7 +112,7 @@ def _written(
     assert source.blocks is not None
     text, share = source.texts[index], topics.share(source.texts[index])
     worth = merit(text, long, supported=bool(source.needs(index)))
-    if not general and _THIS_PART.search(text):
+    if not general and (_THIS_PART.search(text) or (index > _EARLY and _THIS_WHOLE.search(text))):
         worth *= 0.2
     if source.blocks[index][1].section is Section.ABSTRACT:  # its writer has chosen already
         worth, share = max(worth, worth**0.3), 0.5 + share / 2
@@ -121,6 +124,22 @@ def _written(
     elif general and cues.PURPOSE.search(text):  # it often comes last in an introduction
         place = max(place, min(0.9, 1.6 * place))
     return place * worth * soundness(text) * (0.5 + 0.5 * share)
+
+
+def _name_the_subject(source: Source, found: list[float], topics: Topics) -> None:
+    """If the best sentences lack a main word of the title, the first that has it joins them."""
+    ranked = heapq.nlargest(_MOST_COMPARED, range(len(found)), found.__getitem__)
+    best = [index for index in ranked if source.needs(index) is not None][:3]
+    assert source.blocks is not None
+    if any(source.blocks[index][1].section is Section.ABSTRACT for index in best):
+        return
+    lacking = topics.titled - stems(" ".join(source.texts[index] for index in best))
+    for index, text in enumerate(source.texts[: 2 * _EARLY] if lacking and best else ()):
+        others = source.needs(index) if lacking & stems(text) and count_words(text) > 4 else None
+        if others is not None and all(soundness(source.texts[i]) == 1 for i in (index, *others)):
+            for own in (index, *others):
+                found[own] = max(found[own], 0.9 * found[best[0]])
+            return
 
 
 def _weigh_company(source: Source, found: list[float], best: list[int]) -> None:

@@ -45,7 +45,7 @@ _RAISED = re.compile(r"(?:(?<=[a-z)”][.,;:])|(?<=[a-z]{6}))[⁰¹²³⁴-⁹]+
 _NAME = r"(?:(?:van|von|de|der|den|la|le) )*[A-ZÀ-Þ][\w'’-]+"
 _YEAR = r"(?:1[89]|20)\d\d[a-z]?"
 _WORK = (
-    rf"{_NAME}(?:(?:,? (?:and|&)|,)? {_NAME}){{0,7}}(?: et al\.?)?,? {_YEAR}"
+    rf"(?:[A-Z] )?{_NAME}(?:(?:,? (?:and|&)|,)? {_NAME}){{0,7}}(?: et al\.?)?,? {_YEAR}"
     rf"(?:[,;] ?(?:{_YEAR}|[a-z]\b))*(?:[,:] ?(?:pp?\. ?|ch\w*\.? |sec\w*\.? )?\d[\d.–-]*)?"
 )
 _CITATION = re.compile(
@@ -57,8 +57,9 @@ _DATED = re.compile(
     r"|Since|Until|From|In|Est|Born|Died|Act)\b"
 )
 _POINTER = re.compile(
-    r"\s?\((?:see (?:also )?(?:above|below)|(?:see |cf\. )?(?:also )?(?:figures?|figs?\.|tables?"
-    r"|appendix|chapter)\s?[A-Z]?[\d.]+[a-z]?|see (?:also )?section [\d.]+(?:, “[^”]{1,80}”)?)\)",
+    r"\s?(?<!\])\((?:see (?:also )?(?:above|below)|(?:see |cf\. )?(?:also )?(?:figures?|figs?\."
+    r"|tables?|appendix|chapter)\s?[A-Z]?[\d.]+[a-z]?|see (?:also )?section [\d.]+"
+    r"(?:, “[^”]{1,80}”)?|(?:see )?https?://[^\s()]+)\)",
     re.IGNORECASE,
 )
 _NOISE = re.compile(

@@ -67,6 +67,7 @@ _INTRODUCTION = re.compile(r"introduction(?: to .*)?", re.IGNORECASE)
 _KEYWORDS = re.compile(r"key ?words?\b", re.IGNORECASE)
 _UNDERLINE = re.compile(r"\s{1,2}(?:={3}|~{3}|-{4}|\*{4})")
 _PHRASE = re.compile(r"[\W\d]*(?:To |[A-Z][a-z]+ing )[^,]*$")  # it completes its lead-in
+_EARLY_SECTIONS = 3
 _SHORTEST_PROSE = 120  # characters
 _LONGEST_HEADING = 70  # characters, if nothing but its shortness marks it
 
@@ -75,7 +76,8 @@ def outline(text: str, parts: Sequence[Part]) -> list[Place]:
     """A place for each part."""
     places = []
     section, level, number, filled = Section.BODY, 0, 0, 0
-    length, name, before, listed, disowned, introduced = 0, "", "", False, False, False
+    length, name, before = 0, "", ""
+    listed = disowned = introduced = appended = False
     for at, part in enumerate(parts):
         own = text[part.start : part.end].strip()
         underlined = _UNDERLINE.match(text, part.end) and own[-1:] not in ".!" and len(own) < 100
@@ -95,6 +97,9 @@ def outline(text: str, parts: Sequence[Part]) -> list[Place]:
             elif found is Section.APPARATUS and part.start < len(text) / 2 and _may_be_a_topic(own):
                 # Early on, such a heading may be one of the subject's own: "References", "Index".
                 found = None if any(_is_prose(text[p.start : p.end]) for p in following) else found
+            # An abstract long after the introduction starts another document, bound in with this.
+            appended |= found is Section.ABSTRACT and introduced and filled > _EARLY_SECTIONS
+            found = Section.BODY if appended and found and found is not Section.APPARATUS else found
             if found or not 0 < level < part.level:
                 section, level = found or Section.BODY, part.level if found else 0
             number, length = number + 1, 0
@@ -149,6 +154,7 @@ def _named(heading: str, before: int) -> Section | None:
     if found is None or found.lastgroup is None:
         return None
     section = Section[found.lastgroup]
-    if before > 3 and section is Section.ABSTRACT and "abstract" not in heading.lower():
+    late = before > _EARLY_SECTIONS
+    if late and section is Section.ABSTRACT and "abstract" not in heading.lower():
         return Section.CONCLUSION
-    return None if before > 3 and section is Section.INTRODUCTION else section
+    return None if late and section is Section.INTRODUCTION else section

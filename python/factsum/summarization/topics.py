@@ -36,6 +36,7 @@ class Topics:
         top = max(found.values(), default=0) or 1
         self._weights = {stem: weight / top for stem, weight in found.items()}
         self.subject = max(found, key=found.__getitem__, default="")
+        self.titled = {stem for stem in stems(source.title) if self._weights.get(stem, 0) > 0.5}
         self._weights |= dict.fromkeys(stems(source.title), 1.0)
 
     def holds(self, stem: str) -> bool:
