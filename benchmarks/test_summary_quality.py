@@ -57,6 +57,14 @@ def test_small_against_lead_3(compare, corpus, least):
     assert compare(corpus, records, systems)[0] > least
 
 
+def test_standing_alone_costs_little(compare):
+    records = summarization("cnndm.test")
+    texts = [record["text"] for record in records]
+    free = summaries("small", texts, standalone=False)
+    systems = {"free": free, "standalone": summaries("small", texts)}
+    assert compare("cnndm.test", records, systems)[0] < 0.3
+
+
 def test_raw_against_tokenised_text(compare):
     records = summarization("cnndm_cased.test")
     raw = [record["text"] for record in records]
@@ -86,17 +94,16 @@ def test_small_in_other_fields(compare, name):
     }
     over_lead, over_lexrank = compare(f"{name}.test, {count} sentences", records, systems)
     assert over_lead > 0
-    if name.startswith("wikihow") and over_lexrank <= 0:
-        pytest.xfail("no how-to text is in the training data, and LexRank is ahead there")
     assert over_lexrank > 0
 
 
 def test_large_against_small(compare, note):
     records = summarization("cnndm.test")[::5]
     texts, start = [record["text"] for record in records], time.perf_counter()
-    systems = {"large": summaries("large", texts)}
+    systems = {"large": summaries("large", texts, standalone=False)}
     note(f"large: {len(texts) / (time.perf_counter() - start):.2f} articles a second")
-    systems |= {"small": summaries("small", texts), "Lead-3": [text[:3] for text in texts]}
+    systems["small"] = summaries("small", texts, standalone=False)
+    systems["Lead-3"] = [text[:3] for text in texts]
     assert compare("every fifth of cnndm.test", records, systems)[0] >= 0.7
 
 
@@ -105,9 +112,9 @@ def test_large_against_matchsum(compare):
     texts = [record["text"] for record in records]
     (published,) = (name for name in records[0]["systems"] if "matchsum" in name.lower())
     systems = {
-        "large": summaries("large", texts),
+        "large": summaries("large", texts, standalone=False),
         "MatchSum": [record["systems"][published] for record in records],
-        "small": summaries("small", texts),
+        "small": summaries("small", texts, standalone=False),
         "Lead-3": [text[:3] for text in texts],
     }
     assert compare("cnndm_realsumm.test", records, systems)[2] > 0
