@@ -135,6 +135,7 @@ def test_sentences_against_onnxruntime(race, ratios, minilm, sentences, exact, o
     assert np.mean(theirs) > 0.98
 
 
+@pytest.mark.filterwarnings("ignore:the likeliest answer")
 def test_a_summary_for_a_question_against_onnxruntime(race, note, minilm, onnx, monkeypatch):
     """The two sides are the same call, with only the encoder's forward pass exchanged."""
     passages = qed_part(data_path("evidence/qed_nq.dev.jsonl.xz"), "test")

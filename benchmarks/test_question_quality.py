@@ -64,15 +64,18 @@ SETS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
 @pytest.mark.parametrize("name", SETS)
 def test_answers_kept(name, note):
     (cases, words, least), rows = SETS[name], []
     for case in cases():
         options = {"query": case.question, "max_words": words}
-        titled = [*titled_sentences(case.text)]
+        large, titled = options | {"ranker": "large"}, [*titled_sentences(case.text)]
         texts = {
             "factsum": factsum.summarize(case.text, **options).text,
             "standalone=False": factsum.summarize(case.text, standalone=False, **options).text,
+            "large": factsum.summarize(case.text, **large).text,
+            "large, standalone=False": factsum.summarize(case.text, standalone=False, **large).text,
             "BM25": by_bm25(case.question, titled, words),
             "truncation": " ".join(" ".join(own for _, own in titled).split()[:words]),
             "a perfect ranker": all_that_could_be_chosen(case.text, words),
@@ -83,7 +86,7 @@ def test_answers_kept(name, note):
     for system, share in kept.items():
         margin = 1.96 * np.sqrt(share * (1 - share) / len(rows))
         note(f"{name}, {len(rows)} questions, {system}: {share:.1%} ± {margin:.1%}")
-    assert kept["factsum"] > max(least, kept["BM25"])
+    assert min(kept["factsum"], kept["large"]) > max(least, kept["BM25"])
 
 
 def test_paraphrases(encoder, note):

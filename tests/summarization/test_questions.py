@@ -55,6 +55,14 @@ def test_the_count_and_the_wishes_hold(count):
     assert "Dogs" not in summary.text
 
 
+def test_it_warns_of_an_answer_that_does_not_fit():
+    with pytest.warns(factsum.FactsumWarning, match="answer, sentence 4 of text, .* in 6 words$"):
+        assert factsum.summarize(TEXT, query=PRICE, max_words=6).text
+    with pytest.warns(factsum.FactsumWarning, match=r"3 of texts\[2\], .* what it leans on"):
+        factsum.summarize_documents(PASSAGES, query="Who resigned as treasurer?", max_words=9)
+
+
+@pytest.mark.filterwarnings("ignore:the likeliest answer")
 @pytest.mark.parametrize("query", [None, PRICE])
 @pytest.mark.parametrize(
     "count",

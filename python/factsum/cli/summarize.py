@@ -72,7 +72,9 @@ def summarize(
     period: fact_files.Period = None,
     decimal: fact_files.DecimalMark = None,
     model: Model = "small",
-    ranker: Annotated[str, Option(help="The model for --query: small, or a folder.")] = "small",
+    ranker: Annotated[
+        str, Option(help="The model for --query: small, large, or a folder.")
+    ] = "small",
     as_json: Json = False,
     html: corpus.Html = None,
     overwrite: Overwrite = False,

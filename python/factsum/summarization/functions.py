@@ -12,9 +12,11 @@ from factsum.summarization.summarizer import Summarizer, Text
 _load_bundled = functools.cache(Summarizer.load)
 
 
-def _summarizer(model: PathLike) -> Summarizer:
+def _summarizer(model: PathLike, ranker: PathLike) -> Summarizer:
     bundled = isinstance(model, str) and model in bundled_models("summarizer")
-    return _load_bundled(str(model)) if bundled else Summarizer.load(model)
+    if bundled and ranker in bundled_models("ranker"):
+        return _load_bundled(str(model), ranker=str(ranker))
+    return Summarizer.load(model, ranker=ranker)
 
 
 def summarize(
@@ -30,6 +32,7 @@ def summarize(
     pin: Iterable[int | str] = (),
     exclude: Iterable[int | str] = (),
     model: PathLike = "small",
+    ranker: PathLike = "small",
     language: str = "en",
     format: str | None = None,
     standalone: bool = True,
@@ -49,9 +52,11 @@ def summarize(
     or not at all. `standalone=False` lifts that rule.
 
     With `query`, it is the set that is likeliest to answer that question. The first use downloads a
-    sentence encoder of 91 MB. `max_tokens` is a cap like `max_words`, on `count_tokens(text)`.
+    sentence encoder of 91 MB. `ranker="large"` finds more answers, with 330 MB more.
+
+    `max_tokens` is a cap like `max_words`, on `count_tokens(text)`.
     """
-    return _summarizer(model).summarize_batch(
+    return _summarizer(model, ranker).summarize_batch(
         [text],
         query=None if query is None else checked_question("query", query),
         sentences=sentences,
@@ -81,6 +86,7 @@ def summarize_documents(
     pin: Iterable[str] = (),
     exclude: Iterable[str] = (),
     model: PathLike = "small",
+    ranker: PathLike = "small",
     language: str = "en",
     format: str | None = None,
     standalone: bool = True,
@@ -90,7 +96,7 @@ def summarize_documents(
     Each of its sentences has `.source`, the index of its text. The options are those of
     `summarize`, and apply to the whole; `pin` and `exclude` take phrases only.
     """
-    return _summarizer(model).summarize_documents(
+    return _summarizer(model, ranker).summarize_documents(
         texts,
         query=query,
         sentences=sentences,

@@ -28,7 +28,7 @@ class SentenceEncoder:
     def states(self, texts: Sequence[str]) -> Iterator[Floats]:
         """Each text's [pieces, width], between its two marks. A long one is read in equal parts."""
         for first in range(0, len(texts), _AT_ONCE):
-            batch = [_SURROGATE.sub(" ", text) for text in texts[first : first + _AT_ONCE]]
+            batch = map(encodable, texts[first : first + _AT_ONCE])
             parts = [self._parts(self._tokenizer.encode(text).ids) for text in batch]
             rows = [row for own in parts for row in own]
             found = iter(self._encoder.states(rows, [[0] * len(row) for row in rows]))
@@ -44,6 +44,11 @@ class SentenceEncoder:
             return [ids]
         parts = np.array_split(ids[1:-1], -(-(len(ids) - 2) // self._window))
         return [[ids[0], *part.tolist(), ids[-1]] for part in parts]
+
+
+def encodable(text: str) -> str:
+    """A tokenizer refuses lone surrogates."""
+    return _SURROGATE.sub(" ", text)
 
 
 def _rejoined(parts: list[Floats]) -> Floats:

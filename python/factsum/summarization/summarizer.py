@@ -17,7 +17,7 @@ from factsum.summarization.collection import Collection
 from factsum.summarization.limits import Limits, TokenCap
 from factsum.summarization.loading import open_model
 from factsum.summarization.prose import Prose
-from factsum.summarization.questions.asking import checked_question, checked_questions
+from factsum.summarization.questions.asking import checked_question, checked_questions, crowded_out
 from factsum.summarization.slips import slips
 from factsum.summarization.source import Source
 from factsum.summarization.stages import Choice, Model
@@ -114,6 +114,7 @@ class Summarizer(Reloadable):
                 if questions or tokens:
                     choose = self._chooser(source, questions[index] if questions else None)
                     choice, notes[index] = _chosen(choose, source, limits, wishes, name)
+                    notes[index] += crowded_out(source, choice, limits, name) if questions else []
                     choices.append(choice)
                 else:
                     source, notes[index] = wishes.apply(source, limits, name)
@@ -179,6 +180,7 @@ class Summarizer(Reloadable):
         whole = Collection.joining(sources)
         choose = self._chooser(whole, question) if question else self._consensus(whole, notes)
         choice, wished = _chosen(choose, whole, limits, wishes, "texts")
+        wished += crowded_out(whole, choice, limits, "texts") if question else []
         if limits.capped and not choice.indices and whole.written():
             wished.append(_nothing_fits(limits, ""))
         for message in notes + wished:

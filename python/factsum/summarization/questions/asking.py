@@ -1,9 +1,13 @@
-"""The checks on a `query`."""
+"""The checks on a `query`, and on its answer."""
 
 from collections.abc import Iterable
 
 from factsum._arguments import as_tuple, require_length
 from factsum.errors import InputError
+from factsum.summarization.limits import Limits
+from factsum.summarization.room import Room
+from factsum.summarization.source import Source
+from factsum.summarization.stages import Choice
 
 _LONGEST_QUERY = 20_000  # characters
 
@@ -26,3 +30,21 @@ def checked_question(name: str, query: object) -> str:
         raise InputError(f"{name} has no words; leave it out for a general summary")
     require_length(name, len(query), _LONGEST_QUERY)
     return query
+
+
+def crowded_out(source: Source, choice: Choice, limits: Limits, name: str) -> list[str]:
+    """A warning, if the caps have no room for a sentence that is likelier than all those chosen."""
+    indices, scores = choice
+    if not (limits.capped and indices):
+        return []
+    best = max(range(len(scores)), key=scores.__getitem__)
+    needs = source.needs(best) or frozenset()
+    if scores[best] <= sum(scores[i] for i in indices) or Room(source, limits).holds(
+        {best, *needs}
+    ):
+        return []
+    leaning = " together with what it leans on" if needs else ""
+    return [
+        f"the likeliest answer, {source.named(best, name)}, "
+        f"does not fit in {limits.describe_caps()}{leaning}"
+    ]

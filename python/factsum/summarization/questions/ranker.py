@@ -14,6 +14,7 @@ from factsum.summarization.picking import Picker
 from factsum.summarization.questions.features import read
 from factsum.summarization.questions.mix import Mix
 from factsum.summarization.questions.passages import Passages
+from factsum.summarization.questions.rereading import open_rereader
 from factsum.summarization.questions.terms import terms_of
 from factsum.summarization.source import Source
 from factsum.summarization.stages import Choice
@@ -21,6 +22,7 @@ from factsum.summarization.stages import Choice
 # The least chance that is worth its words, as a share of the best sentence's.
 _FLOOR, _FLOOR_UNDER_A_CAP = 0.25, 0.01
 _MOST = 3  # sentences that answer, if no limit is given
+_TRUST = 0.25  # the weight of a second reading's scores, beside the mix's logits
 _PASSED_ON = 0.25  # of a sentence's chance, to the passages about what it names
 _NAMERS = 3  # the best sentences, which pass some on
 
@@ -28,13 +30,10 @@ _NAMERS = 3  # the best sentences, which pass some on
 class Ranker:
     def __init__(self, model: PathLike) -> None:
         stored = load_model(model, "ranker")
-        name, revision = stored.config.get("frozen_encoder"), stored.config.get("revision")
+        second = stored.config.get("second_reading")
         try:
-            if not isinstance(name, str) or not isinstance(revision, str | None):
-                raise ModelError(
-                    "it needs a 'frozen_encoder': a folder, or an id with a 'revision'"
-                )
-            self._mix, self._encoder = Mix(stored.tensors), (name, revision)
+            self._mix, self._encoder = Mix(stored.tensors), _encoder_in(stored.config, "it")
+            self._rereader = None if second is None else _encoder_in(second, "its second_reading")
         except ModelError as error:
             raise ModelError(f"cannot load ranker {model}: {error}") from None
 
@@ -43,12 +42,24 @@ class Ranker:
 
     def answers(self, question: str, source: Source, threads: int) -> "Answers":
         encoder, (passages, indices) = self.encoder(threads), Passages.of(source)
+        rereader = open_rereader(*self._rereader, threads) if self._rereader else None
         scores, vectors = np.zeros(len(source.texts)), {}
         if indices:
             reading = read(question, passages, encoder)
-            scores[indices] = _followed(question, passages, self._mix.chances(reading.features))
+            chances = self._mix.chances(reading.features)
+            if rereader:
+                chances *= np.exp(_TRUST * rereader.evidence(question, passages, chances))
+            scores[indices] = _followed(question, passages, chances)
             vectors = dict(zip(indices, reading.vectors, strict=True))
         return Answers(scores.tolist(), Paraphrases(source.texts, encoder, vectors))
+
+
+def _encoder_in(config: object, owner: str) -> tuple[str, str | None]:
+    own = config if isinstance(config, dict) else {}
+    name, revision = own.get("frozen_encoder"), own.get("revision")
+    if not isinstance(name, str) or not isinstance(revision, str | None):
+        raise ModelError(f"{owner} needs a 'frozen_encoder': a folder, or an id with a 'revision'")
+    return name, revision
 
 
 class Answers:
