@@ -188,6 +188,12 @@ def test_a_list_of_contents_does_not_use_up_the_lead():
             "It grew. Run ls [FILE] now.\n\n[Roy11] A. Roy, Tides.",
         ),
         ("text", "The ferry (https://example.org/) runs.", "The ferry runs."),
+        ("text", "The map is at (https://example.org/).", "The map is at (https://example.org/)."),
+        (
+            "text",
+            "It grew (Roy 2011) and fell (Li 2012). The rest is in (Wu 1999).",
+            "It grew and fell. The rest is in (Wu 1999).",
+        ),
         ("text", "We met (Paris, 2024) once.", "We met (Paris, 2024) once."),
         (
             "text",

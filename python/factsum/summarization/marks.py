@@ -41,6 +41,9 @@ _INTRODUCES = re.compile(
     r"|range|list|array|vector|set|shape|index|values?|refs?\.?|e\.g\.,?)|[=:(\])])$",
     re.IGNORECASE,
 )
+_NEEDS_OBJECT = re.compile(
+    r"\b(?:in|of|by|see|to|from|and|or|as|on|at|with|following|unlike|like)$", re.IGNORECASE
+)
 _RAISED = re.compile(r"(?:(?<=[a-z)”][.,;:])|(?<=[a-z]{6}))[⁰¹²³⁴-⁹]+(?:[,–⁻][⁰¹²³⁴-⁹]+)*(?!\w)")
 _NAME = r"(?:(?:van|von|de|der|den|la|le) )*[A-ZÀ-Þ][\w'’-]+"
 _YEAR = r"(?:1[89]|20)\d\d[a-z]?"
@@ -96,13 +99,17 @@ def cuts(
         linked = _LIGHT_REST.finditer(text) if "_" in text or ":`" in text else ()
         marked += (m for m in linked if not any(a <= m.start() < b for a, b in literal))
         found += (m.span(group) for m in marked for group, own in m.groupdict().items() if own)
-    patterns = [_RAISED, _POINTER, _LINK_SIGN, *[_NOISE, _LOOSE] * spoken]
+    patterns = [_RAISED, _LINK_SIGN, *[_NOISE, _LOOSE] * spoken]
     marks = [match.span() for pattern in patterns for match in pattern.finditer(text)]
     marks += _numbered(text, plain)
     if keyed:
         marks += _keyed(text, keyed)
+    asides = [match.span() for match in _POINTER.finditer(text)]
     if cited:
-        marks += citations(text)
+        asides += citations(text)
+    marks += (
+        span for span in asides if not _NEEDS_OBJECT.search(text, max(0, span[0] - 12), span[0])
+    )
     found += (span for span in marks if not any(a < span[1] and span[0] < b for a, b in code))
     return sorted(found)
 
