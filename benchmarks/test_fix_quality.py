@@ -1,5 +1,6 @@
 """The figures for `fix` in docs/results.md."""
 
+import bisect
 from collections import Counter, defaultdict
 
 import pytest
@@ -15,9 +16,14 @@ def described(counts):
 
 
 @pytest.mark.parametrize("unsafe", [False, True])
-@pytest.mark.parametrize("reader", ["small", "fast"])
+@pytest.mark.parametrize("reader", ["small", "large", "fast"])
 @pytest.mark.parametrize(
-    "name", ["valid/documents.jsonl", "valid/short.jsonl", "test/fields.jsonl", "spellings.jsonl"]
+    "name",
+    [
+        *(f"valid/{name}.jsonl" for name in ("documents", "trades", "short")),
+        *(f"test/{name}.jsonl" for name in ("trades", "fields")),
+        "spellings.jsonl",
+    ],
 )
 def test_stale_values(note, name, reader, unsafe):
     def fix(case, text):
@@ -31,13 +37,13 @@ def test_stale_values(note, name, reader, unsafe):
         fields[case.field].update(tally(case, fix))
     total = sum(fields.values(), Counter())
     note(f"Fix, {name}, {reader}, {'un' * unsafe}safe: {described(total)}; {total['stale']} stale")
-    if (name, reader) == ("valid/documents.jsonl", "small"):
+    if name == "test/trades.jsonl":
         for field, counts in sorted(fields.items()):
             note(f"    {field}: {described(counts)}")
     assert rates(total)["precision"] > 60
 
 
-@pytest.mark.parametrize("name", ["valid/documents.jsonl", "test/fields.jsonl"])
+@pytest.mark.parametrize("name", ["valid/documents.jsonl", "test/trades.jsonl"])
 def test_with_the_previous_table(note, name):
     def fix(case, text):
         return factsum.fix(text, case.facts, previous=case.previous)
@@ -45,3 +51,22 @@ def test_with_the_previous_table(note, name):
     total = sum((tally(case, fix) for case in read_cases(name)), Counter())
     note(f"Fix, {name}, small, previous: {described(total)}")
     assert rates(total)["precision"] > 90
+
+
+@pytest.mark.parametrize("reader", ["small", "large"])
+def test_reliability(note, reader):
+    """Each document is checked as it is, and with all its values right."""
+    edges, bands = (0.3, 0.5, 0.7, 0.8, 0.9, 0.97), defaultdict(list)
+    for case in read_cases("test/trades.jsonl"):
+        for text, stale in {case.draft: case.stale, case.right: []}.items():
+            result = factsum.check(text, case.facts, reader=reader)
+            for found in (own for own in result.stale + result.doubtful if own.confidence):
+                right = any(start < found.end and found.start < end for start, end, _ in stale)
+                band = edges[bisect.bisect(edges, found.confidence) - 1]
+                bands[band].append((found.confidence, right))
+    error = 0.0
+    for band, own in sorted(bands.items()):
+        said, was = (sum(column) / len(own) for column in zip(*own, strict=True))
+        note(f"Reliability, {reader}, from {band}: {len(own)}, mean {said:.1%}, right {was:.1%}")
+        error += abs(said - was) * len(own) / sum(map(len, bands.values()))
+    assert error < 0.1

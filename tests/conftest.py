@@ -54,6 +54,14 @@ def sentence_encoder():
         pytest.skip(str(error))
 
 
+@pytest.fixture(autouse=True)
+def _keep_subnormals():
+    """Training turns them off for the whole process, and hypothesis refuses to run without them."""
+    yield
+    if torch := sys.modules.get("torch"):
+        torch.set_flush_denormal(False)
+
+
 class Outcome(NamedTuple):
     code: int
     out: str

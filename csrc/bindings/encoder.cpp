@@ -32,6 +32,25 @@ py::list states(const Encoder& self, py::handle ids, py::handle types, int threa
   return all;
 }
 
+nn::Linear frozen_layer(const py::dict& arrays, std::size_t inputs) {
+  const Tensors tensors(arrays);
+  const nn::Table weight = tensors.weights().table("weight", inputs);
+  const float* bias = tensors.weights().vector("bias", weight.rows).data;
+  nn::Arena arena;
+  return {nn::select_kernels(), std::span(&weight, 1), bias, nn::Outliers::kExact, arena};
+}
+
+using Floats = py::array_t<float, py::array::c_style>;
+
+void multiply(const nn::Linear& layer, const Floats& x, Floats y) {
+  if (x.ndim() != 2 || y.ndim() != 2 || x.shape(0) != y.shape(0) ||
+      std::size_t(x.shape(1)) != layer.inputs() || std::size_t(y.shape(1)) != layer.outputs())
+    throw std::invalid_argument("the arrays do not fit the layer");
+  float* to = y.mutable_data();
+  py::gil_scoped_release no_gil;
+  layer(x.data(), layer.inputs(), x.shape(0), to, layer.outputs());
+}
+
 }  // namespace
 
 void bind_encoder(py::module_& module) {
@@ -41,6 +60,9 @@ void bind_encoder(py::module_& module) {
     const nn::Int8Kernels* int8 = nn::select_kernels().int8;
     return int8 == nullptr ? 0 : int8->spin(rounds);
   });
+  py::class_<nn::Linear>(module, "FrozenLayer")
+      .def(py::init(&frozen_layer), "tensors"_a, py::kw_only(), "inputs"_a)
+      .def("multiply", &multiply, "x"_a, "y"_a.noconvert());
   py::class_<Encoder>(module, "EncoderModel")
       .def(py::init([](const py::dict& tensors, size_t width, size_t inner, size_t heads,
                        size_t layers, float epsilon, std::optional<size_t> padding) {

@@ -65,6 +65,14 @@ class EditorModel:
         """Steps, as rows of (action, word, row, float32 probability), and each draft's offset."""
 
 @final
+class FrozenLayer:
+    def __init__(self, tensors: dict[str, NDArray[Any]], /, *, inputs: int) -> None:
+        """From "weight", its "weight.scale" if it is int8, and "bias"."""
+
+    def multiply(self, x: NDArray[np.float32], y: NDArray[np.float32]) -> None:
+        """Writes the outputs for the rows of `x` to `y`."""
+
+@final
 class EncoderModel:
     def __init__(
         self,

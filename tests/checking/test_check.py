@@ -63,7 +63,7 @@ def test_one_subject_s_value_is_not_held_against_another(text):
 
 
 @pytest.mark.parametrize(
-    "text", [TWO_SUBJECTS[0], *(pytest.param(text, marks=MISSED) for text in TWO_SUBJECTS[1:])]
+    "text", [pytest.param(text, marks=[MISSED] * ("He led" in text)) for text in TWO_SUBJECTS]
 )
 def test_a_value_is_of_the_subject_that_heads_its_clause(text):
     stale = factsum.check(text, {"Tom Lind": {"points": 9}, "Owls": {"points": 80}}).stale

@@ -184,5 +184,5 @@ def test_a_sentence_longer_than_the_encoder_s_window_is_read():
 
 
 def test_an_unknown_reader_is_named():
-    with pytest.raises(factsum.FactsumError, match=r"no reader model 'tiny'.*fast, small"):
+    with pytest.raises(factsum.FactsumError, match=r"no reader model 'tiny'.*fast, large, small"):
         factsum.fix("a", [], reader="tiny")

@@ -27,7 +27,7 @@ class Checker:
 
     @classmethod
     def load(cls, reader: PathLike = "small", *, threads: int | None = None) -> "Checker":
-        """Open "small", "fast", a folder from `factsum train reader`, or a Hugging Face id."""
+        """Open "small", "fast", "large", a folder from `factsum train reader`, or a hub id."""
         return cls(open_reader(reader, thread_count(threads)))
 
     def check_batch(
@@ -106,8 +106,8 @@ def check(
     `text` is a Document, a Path, or a string in `format`: "markdown", "html", "latex" or, by
     default, plain text. Offsets refer to its source. `previous` is the table as it was when the
     text was last right; if both were read with a `period`, the text moves on from the one to the
-    other. `reader` is "small", "fast" or a folder. Otherwise a negated value, or one given as past
-    ("up from 900"), is not stale.
+    other. `reader` is "small", "fast", "large" or a folder. Otherwise a negated value, or one given
+    as past ("up from 900"), is not stale.
     """
     drafts, tables = [Draft(text, format)], [facts_for_one_text(facts)]
     earlier = None if previous is None else [previous]

@@ -8,7 +8,7 @@ from factsum.checking.results import Check, Finding
 from factsum.checking.truths import stated_truths
 from factsum.checking.updates import Updater
 
-_BY_CHANCE = 0.03  # a number that equals a fact, but is less likely than this to state it
+_BY_CHANCE = 0.1  # a number that equals a fact, but is less likely than this to state it
 
 
 def checked(reading: Reading, updater: Updater) -> Check:
@@ -24,7 +24,8 @@ def checked(reading: Reading, updater: Updater) -> Check:
     for link in reversed(likely):
         if link.mention.kind != "text" and link.mention.start not in taken:
             places[link.claim] = (link.mention.start, link.mention.end), round(link.confidence, 4)
-    places |= {c: ((s.start, s.end), None) for c, s in stated_truths(reading).items() if s.agrees}
+    for claim, link in stated_truths(reading).items():
+        places[claim] = (link.mention.start, link.mention.end), round(link.confidence, 4)
     linked, by_chance = set(document.supported), dict[int, Span]()
     for claim in linked - places.keys():
         spans = [document.span(mention) for mention in document.statements(claim)]

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from factsum.checking.claims import Claim, Table
 from factsum.checking.mismatches import Mismatch
-from factsum.checking.reader.cascade import Link, Margins, Reader, Reading
+from factsum.checking.reader.cascade import Link, Reader, Reading
 from factsum.checking.reader.pairs import Index, Mention, compared
+from factsum.checking.reader.rereader import Margins
 from factsum.facts.table import Fact, Facts
 from factsum.values.quantities import Quantity
 from factsum.values.scanning import find_values
@@ -66,9 +67,9 @@ class Earlier:
         )
         # A text that has the new value too most often recalls the old one, so that is no evidence.
         updated = {link.claim for link in reading.links if link.agrees and link.confidence > 0.5}
-        present = {(m.start, m.end, claim): chance for m, claim, _, chance in reading.links}
+        present = {(m.start, m.end, claim): chance for m, claim, _, chance, _ in reading.links}
         claimed: dict[int, float] = defaultdict(float)  # by place, the confidence of likelier facts
-        for mention, old, _, confidence in (link for link in before.links if link.agrees):
+        for mention, old, _, confidence, _ in (link for link in before.links if link.agrees):
             claim, rival = self.successors.get(old.fact), claimed[mention.start]
             claimed[mention.start] = max(rival, confidence)
             if not (claim and _is_outdated(mention, old, claim)):

@@ -13,6 +13,8 @@ from factsum.checking.reader.pairs import respelled
 from factsum.checking.results import Finding
 from factsum.text.layout import Kind
 from factsum.values.base import Spelling
+from factsum.values.clock import Time
+from factsum.values.compounds import Range
 from factsum.values.scanning import find_values
 
 PAST, NEGATED = "it is given as a past value", "it is negated"
@@ -108,13 +110,26 @@ def mismatches(reading: Reading, links: Iterable[Link], sure: float) -> list[Mis
         start, end = link.mention.start, link.mention.end
         before = page.text[max(start - _AROUND, page.lines[page.line_at(start)].start) : start]
         if not (is_past(before) or _NEGATED.search(before) or _has_other_role(before, link.claim)):
-            new, doubt = _verified(page, link, respelled(link.mention, link.claim))
+            spelling = Spelling(None, link.doubt) if link.doubt else respelled(*link[:2])
+            new, doubt = _verified(page, link, spelling)
             doubt = page.enclosure(start, end) or doubt
             confidence = round(link.confidence, 4)
-            found.append(
-                Mismatch(start, end, link.claim, confidence, new, doubt, confidence >= sure)
-            )
+            is_sure = confidence >= sure and not _may_hold_too(link)
+            found.append(Mismatch(start, end, link.claim, confidence, new, doubt, is_sure))
     return sorted(found, key=lambda mismatch: mismatch.start)
+
+
+def _may_hold_too(link: Link) -> bool:
+    """Whether the value may well be true beside the fact, however likely the link.
+
+    "In the heart of town" is no rival to a place's name, though "the attic" is to "Cellar". Hours
+    that share neither end with the fact's are often those of something else, such as lunch.
+    """
+    mention, claim = link[:2]
+    if isinstance(mention, Range) and isinstance(mention.ends[0], Time):
+        return not any((own := end.compare(claim.cell)) and own.agrees for end in mention.ends)
+    named = claim.predicate.is_place and claim.fact.object[:1].isupper()
+    return named and mention.kind == "text" and mention.text.islower()
 
 
 def _has_other_role(before: str, claim: Claim) -> bool:

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from factsum.checking.changes import Changes
 from factsum.checking.claims import Table
 from factsum.checking.earlier import Earlier, reversed_directions
+from factsum.checking.hours import by_day
 from factsum.checking.mismatches import Mismatch, corroborated, echoes, mismatches, settled
-from factsum.checking.reader.cascade import Margins, Reader, Reading
+from factsum.checking.reader.cascade import Reader, Reading
 from factsum.checking.reader.pairs import Index
+from factsum.checking.reader.rereader import Margins
 from factsum.checking.replacement import replacement
 from factsum.checking.results import Edit, Finding
 from factsum.checking.rolling import Roll, Rolling
@@ -42,7 +44,8 @@ class Updater:
 
     def read(self, text: str, **options: Any) -> Reading:
         """The options are those of `Reader.read`."""
-        return self.reader.read(text, self.index, margins=self._margins, **options)
+        reading = self.reader.read(text, self.index, margins=self._margins, **options)
+        return reading._replace(links=by_day(reading))
 
     def mismatches(self, reading: Reading) -> list[Mismatch]:
         """The stale and the doubtful, in the text's order."""
@@ -59,7 +62,7 @@ class Updater:
         links = corroborated(settled(links, bands.doubtful), bands.stale)
         found = mismatches(reading, links, bands.stale)
         found += [*reversed_directions(reading, found, earlier), *echoes(reading, found)]
-        found += contradictions(reading)
+        found += contradictions(reading, bands)
         return sorted(found, key=lambda mismatch: mismatch.start)
 
     def finding(self, text: str, mismatch: Mismatch) -> Finding:

@@ -9,7 +9,7 @@ from factsum.errors import InputError
 from factsum.summarization.presets import PRESETS, Preset
 
 Model = Annotated[str, Option(help="A bundled name, a model folder or a Hugging Face id.")]
-_READER = "What finds stale values: small, fast, or a reader's folder."
+_READER = "What finds stale values: small, fast, large, or a reader's folder."
 ReaderName = Annotated[str, Option("--reader", help=_READER)]
 AnyReader = Annotated[  # None leaves the choice to the configuration
     str | None,

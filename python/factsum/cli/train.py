@@ -33,6 +33,7 @@ Passes = Annotated[
 Scale = Annotated[
     float, typer.Option(help="The rate is this times min(step^-0.5, step * warm-up^-1.5).")
 ]
+Steps = Annotated[int | None, typer.Option(min=1, help="Updates in all, in place of --epochs.")]
 WarmUp = Annotated[int, typer.Option(min=1, help="Steps over which the rate rises.")]
 MicroBatch = Annotated[int, typer.Option(min=1, help="Documents in memory at once.")]
 
@@ -208,9 +209,7 @@ def editor(
         typer.Option(help="Train one of the paper's baselines instead, for `factsum evaluate`."),
     ] = None,
     epochs: Epochs = 4,
-    steps: Annotated[
-        int | None, typer.Option(min=1, help="Updates in all, in place of --epochs.")
-    ] = None,
+    steps: Steps = None,
     learning_rate: Rate = 0.003,
     batch_size: BatchSize = 96,
     seed: Seed = 0,
@@ -233,11 +232,24 @@ def reader(
     files: Annotated[list[Path], typer.Argument(help='JSONL of {"facts", "text"}, with marks.')],
     valid: Valid,
     output: Output,
-    encoder: EncoderName = "cross-encoder/ms-marco-MiniLM-L6-v2",
+    unaligned: Annotated[
+        list[Path] | None, typer.Option(help="JSONL of true texts and their facts, with no marks.")
+    ] = None,
+    encoder: Annotated[
+        str, typer.Option(help="A Hugging Face encoder's id or folder, or a reader to go on from.")
+    ] = "cross-encoder/ms-marco-MiniLM-L6-v2",
+    rank: Annotated[
+        int, typer.Option(min=0, help="Learn and store only changes of this rank to the encoder.")
+    ] = 0,
+    teacher: Annotated[str | None, typer.Option(help="A better reader to learn from.")] = None,
+    proposer: Annotated[
+        str | None, typer.Option(help="A reader like fast to reuse, trained on the first files.")
+    ] = None,
     proposer_epochs: Annotated[int, typer.Option(min=1, help="Passes for the proposer.")] = 10,
     epochs: Annotated[
         int, typer.Option(min=0, help="Passes for the encoder; 0 makes a reader like fast.")
     ] = 3,
+    steps: Steps = None,
     learning_rate: Rate = 0.00015,
     batch_size: BatchSize = 16,
     bfloat16: Annotated[
@@ -252,10 +264,19 @@ def reader(
     require_torch("training", "transformers")
     from factsum.training.loop import Run
     from factsum.training.reader.command import train_reader
+    from factsum.training.reader.marked import read_marked
 
     run = Run(
         output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume, device
     )
     train_reader(
-        files, valid, run, encoder=encoder, proposer_epochs=proposer_epochs, bfloat16=bfloat16
+        read_marked(files, unaligned or ()),
+        read_marked(valid),
+        replace(run, steps=steps),
+        encoder=encoder,
+        rank=rank,
+        proposer=proposer,
+        proposer_epochs=proposer_epochs,
+        teacher=teacher,
+        bfloat16=bfloat16,
     )

@@ -50,8 +50,11 @@ class Reviser:
     def run(self) -> Decoding:
         """What one pass leaves, it may have made easier. So passes go on until one changes nothing,
         and editing the result again changes nothing more."""
-        seen = {self._changes.text}
+        seen, pairs = {self._changes.text}, self._updater.index.siblings
+        # Where subjects share a predicate, a value that links may still be the wrong subject's.
+        shared = len({predicate for _, predicate in pairs}) < len(pairs)
         for _ in range(_MOST_PASSES):
+            before = self._changes.text
             self._update()
             if self._barred:
                 return
@@ -59,7 +62,7 @@ class Reviser:
             yield from self._remove()
             yield from self._add()
             left = self._document.unknown or self._document.missing or self._left_stale
-            if not left or self._changes.text in (updated, *seen):
+            if not (left or shared or updated != before) or self._changes.text in (updated, *seen):
                 return
             seen.add(self._changes.text)
 

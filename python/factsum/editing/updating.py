@@ -12,7 +12,7 @@ from factsum.checking.linking.document import Document
 from factsum.checking.mismatches import Mismatch, mismatches, settled
 from factsum.checking.page import Span
 from factsum.checking.reader.cascade import PROPOSED, Link, Reading
-from factsum.checking.reader.questions import Pair
+from factsum.checking.reader.pairs import Pair
 from factsum.checking.reader.terms import Term, term_at
 from factsum.checking.updates import Updater
 from factsum.text.tokens import key_of
@@ -48,7 +48,7 @@ def find_stale(
 
     def is_open(pair: Pair | Link) -> bool:
         free = needed.isdisjoint(range(pair.mention.start, pair.mention.end))
-        return free and not pair.agrees and pair.claim in missing
+        return free and not pair.agrees and pair.claim in missing and not _is_early(reading, pair)
 
     def is_wanted(pair: Pair) -> bool:
         whole = unknown.get(pair.mention.start) == (pair.mention.start, pair.mention.end)
@@ -57,9 +57,12 @@ def find_stale(
     def weighed(link: Link) -> Link:
         if unknown.keys().isdisjoint(range(link.mention.start, link.mention.end)):
             return link
-        return link.with_odds_times(_DOOMED)
+        return link.with_odds_times(_DOOMED if rereads else 1)
 
-    faint = updater.read(document.text, wanted=is_wanted, least=_FAINT) if unknown else reading
+    rereads = updater.reader.rereader is not None  # the proposer alone guesses among faint links
+    faint = reading
+    if unknown and rereads:
+        faint = updater.read(document.text, wanted=is_wanted, least=_FAINT)
     links = filter(is_open, faint.links)
     chosen: list[Link] = []
     for link in settled(map(weighed, _whole_names(reading, list(links), unknown)), _LEAST):
@@ -68,6 +71,15 @@ def find_stale(
             missing.discard(link.claim)
             chosen.append(link)
     return sorted(found + mismatches(reading, chosen, 0), key=lambda mismatch: mismatch.start)
+
+
+def _is_early(reading: Reading, pair: Pair | Link) -> bool:
+    """Whether the text is on another subject here, and first names this one in a later sentence."""
+    pairing, page = reading.pairing, reading.page
+    subject = pairing.index.subjects.numbers[pair.claim.subject.name]
+    so_far = pairing.namings_in(0, page.lines[page.line_at(pair.mention.start)].last)
+    first = next((at for at, own in enumerate(pairing.namings) if own.subject == subject), -1)
+    return 0 < so_far.stop <= first
 
 
 def _whole_names(reading: Reading, links: list[Link], unknown: dict[int, Span]) -> Iterator[Link]:

@@ -13,6 +13,10 @@ _TIME = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _WITH_A_COLON = re.compile(r"\d:\d\d ?[ap]m")
+_SIDE = re.compile(
+    r"\b(?:(?P<opens>from|open(?:s|ing)?(?: \w+)? at)|until|till|(?:clos|shut)\w*(?: \w+)? at) $",
+    re.IGNORECASE,
+)
 OPENING_WORDS = ("noon", "midday", "midnight")
 _DAY = 24 * 60
 
@@ -21,6 +25,7 @@ _DAY = 24 * 60
 class Time(Value):
     match: re.Match[str]
     half: str = ""  # "a" or "p", its own or that of the range that it opens
+    side: int | None = None  # the end of opening hours that it gives alone: 1 in "until 9 pm"
 
     @property
     def kind(self) -> str:
@@ -45,6 +50,8 @@ class Time(Value):
         return Cell(self.text, "time", minute=self.minutes[0], second=self._second)
 
     def compare(self, cell: Cell) -> Comparison | None:
+        if cell.ends and self.side is not None:
+            return self.compare(cell.ends[self.side])
         if cell.minute is None:
             ends = (self.compare(end) for end in cell.ends)
             return next(
@@ -55,6 +62,7 @@ class Time(Value):
         return Comparison(gap == 0 and len(seconds) < 2, distance=min(gap, _DAY - gap) / 400)
 
     def respell(self, cell: Cell) -> Spelling:
+        cell = cell.ends[self.side or 0] if cell.ends else cell
         match, (hour, minute) = self.match, divmod(cell.minute or 0, 60)
         half = "ap"[hour >= 12]
         if match["word"]:
@@ -82,4 +90,6 @@ def read_time(text: str, at: int, half: str = "") -> Time | None:
     match = _TIME.match(text, at)
     if not match or not (match["word"] or match["half"] or match["mark"] == ":" or half):
         return None
-    return Time(at, match.end(), match[0], match, (match["half"] or half)[:1].lower())
+    lead = _SIDE.search(text, max(0, at - 30), at)
+    side = None if lead is None else int(not lead["opens"])
+    return Time(at, match.end(), match[0], match, (match["half"] or half)[:1].lower(), side)

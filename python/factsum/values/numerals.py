@@ -22,7 +22,8 @@ _LARGE = rf"(?:(?:{_BELOW_1000}|a)\s+(?:thousand|[mb]illion)\b,?\s+(?:and\s+)?)*
 _WORDS = re.compile(
     rf"""(?P<fraction>(?:an?|{_DIGIT_WORD})[- ](?:{"|".join(_PARTS)})s?\b(?!-)|half\b(?!-))
     |(?P<ordinal>(?:(?:{_TEN})[- ])?(?:{"|".join(_ORDINAL_VALUES)})\b)
-    |(?P<cardinal>{_LARGE}(?:[- ]and[- ]a[- ]half\b)?
+    |(?P<cardinal>{_LARGE}(?:[- ]and[- ]a[- ]half\b
+        |(?<!at\ one)[- ]point(?P<places>(?:[- ](?:zero|{_DIGIT_WORD})\b)+))?
       |an?(?=\s+(?:thousand|[mb]illion|dozen|minute|hour|day|week|month|year)\b))""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
@@ -76,6 +77,8 @@ class Numeral:
     def _in_words(self, value: Decimal) -> str | None:
         """None for a number that writers would put in digits."""
         number, rest = int(value), value % 1
+        if rest and "point" in self.text.lower():
+            return None
         if rest not in (0, Decimal("0.5")) or (rest and not 0 < number < 100):
             return None
         if number >= (100 if self.value < 100 else 1000 if self.value < 1000 else 10**6):
@@ -138,14 +141,19 @@ def _from_words(match: re.Match[str]) -> Numeral:
     if match["fraction"]:
         share = Decimal(NUMBER_WORDS.get(words[0], 1)) / _PARTS[words[-1].removesuffix("s")]
         return Numeral(match[0], share, "fraction", places=2)
-    half = words[-1] == "half"
+    places = ""
+    if match["places"]:
+        point = words.index("point")
+        words, places = words[:point], "".join(str(NUMBER_WORDS[w]) for w in words[point + 1 :])
+    elif words[-1] == "half":
+        words, places = words[:-3], "5"
     total = group = 0
-    for word in words[:-3] if half else words:
+    for word in words:
         if word == "hundred":
             group *= 100
         elif word in _GROUP_SIZES:
             total, group = total + group * _GROUP_SIZES[word], 0
         else:
             group += NUMBER_WORDS.get(word) or _ORDINAL_VALUES.get(word) or word in ("a", "an")
-    value = total + group + (Decimal("0.5") if half else Decimal(0))
-    return Numeral(match[0], value, "words", bool(match["ordinal"]), int(half))
+    value = Decimal(f"{total + group}.{places}")
+    return Numeral(match[0], value, "words", bool(match["ordinal"]), len(places))

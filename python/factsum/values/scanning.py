@@ -30,6 +30,7 @@ _START = re.compile(
     re.VERBOSE,
 )
 _IN_A_CODE = re.compile(r"(?:[A-Za-z0-9][-_/#]|[0-9][.,:]|[A-Za-z]\.)$")  # "HD-4160", "H.264"
+_JOINED = re.compile(r".|-(?:of|for|to)-")  # two values, as in "7-of-12"
 _IN_AN_ADDRESS = re.compile(r"(?<=\w:)\d{2,5}\b|(?<![\w.])v?\d+\.\d+\.\d+(?![\w]|\.\d)")
 _DASH = re.compile(r" ?[-–—] ?| (?:to|until|till|and|through) ")
 _BETWEEN = re.compile(r"\bbetween $", re.IGNORECASE)
@@ -57,7 +58,9 @@ def find_values(text: str) -> list[Value]:
         elif match.lastgroup == "address":  # only a port or a version there can be a fact
             parts = _IN_AN_ADDRESS.finditer(text, *match.span())
             found += filter(None, (_in_address(text, *part.span()) for part in parts))
-        elif not _IN_A_CODE.search(text, max(0, at - 2), at) or (found and end == at - 1):
+        elif not _IN_A_CODE.search(text, max(0, at - 2), at) or (
+            found and _JOINED.fullmatch(text, end, at)
+        ):
             value = _by_digits(text, at)
         if value:
             found.append(value)
@@ -141,6 +144,7 @@ def _join_ends(low: Value, high: Value, encloses: object) -> bool:
     if isinstance(low, Time) and isinstance(high, Time):
         if not low.match["half"] and low.half == "p" and low.minutes > high.minutes:
             low.half = "a"  # "9–5pm"
+        low.side = high.side = None
         return True
     if not (isinstance(low, Quantity) and isinstance(high, Quantity)):
         return isinstance(low, Date)

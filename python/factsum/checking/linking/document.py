@@ -188,7 +188,7 @@ class Document:
         missing: list[Claim] = []
         for claim in self.claims:
             if claim.is_yes_or_no:
-                holds = claim in truths and truths[claim].agrees
+                holds = claim in truths
             else:
                 name = claim.object.name
                 holds = name in named and (claim.subject.name in named or name not in explained)

@@ -10,24 +10,22 @@ import numpy as np
 from factsum.checking.claims import Claim, Table
 from factsum.checking.page import Page
 from factsum.checking.reader.features import Features, describe
-from factsum.checking.reader.pairs import Index, Mention, Pairing
+from factsum.checking.reader.pairs import Index, Mention, Pair, Pairing
+from factsum.checking.reader.phrases import Phrase, phrase_pairs
 from factsum.checking.reader.proposer import Proposer
-from factsum.checking.reader.questions import Pair, Question, Questioner
+from factsum.checking.reader.rereader import Margins, Rereader
 from factsum.checking.reader.tables import headed_pairs
 from factsum.checking.reader.vectors import Floats, Vectors, open_tokenizer
 from factsum.errors import ModelError
 from factsum.facts.table import Facts
-from factsum.models.encoder import Encoder
 from factsum.models.folder import StoredModel
 from factsum.models.reloading import Reloadable
+from factsum.values.compounds import Range
 
 ARCHITECTURE = "cascade"
 PROPOSED = math.log(0.01)  # the least logit of a pair that is worth rereading
 CERTAIN = 25.0  # the logit of a pair that needs no network
 MOST_PROPOSED = 4  # facts, for one mention
-_QUESTIONS_AT_ONCE = 256
-
-Margins = dict[tuple[object, ...], Floats]  # of the questions that a draft's versions have raised
 
 
 class Link(NamedTuple):
@@ -37,6 +35,7 @@ class Link(NamedTuple):
     claim: Claim
     agrees: bool
     confidence: float
+    doubt: str = ""  # why no one value can be written in the mention's place
 
     def with_odds_times(self, factor: float) -> "Link":
         raised = factor * self.confidence
@@ -46,6 +45,7 @@ class Link(NamedTuple):
 class Reading(NamedTuple):
     pairing: Pairing
     links: list[Link]  # the likeliest first. They may overlap
+    phrases: list[Link]  # those of yes-or-no facts that are stated in words, in the same order
 
     @property
     def page(self) -> Page:
@@ -73,12 +73,8 @@ class Reader(Reloadable):
             self.tokenizer = open_tokenizer(stored.tokenizer or "")
             self.vectors, self.proposer = Vectors(self.tokenizer, tensors), Proposer(tensors)
             self.calibration = Calibration(*map(float, Calibration(**config["calibration"])))
-            self._encoder = (
-                Encoder(config["encoder"], tensors, threads) if "encoder" in config else None
-            )
-            self._head = {
-                name: tensor for name, tensor in tensors.items() if name.startswith("head.")
-            }
+            encoded = "encoder" in config or "base" in config
+            self.rereader = Rereader(stored, self.tokenizer, threads) if encoded else None
             self.read("A is 1.", Index(Table(Facts([("A", "is", "2")]))), least=-math.inf)
         except ModelError:
             raise
@@ -99,21 +95,24 @@ class Reader(Reloadable):
         pairing = Pairing(text, index)
         pairs = self.propose(pairing, least)
         found = self.reread(pairing, pairs, {} if margins is None else margins, wanted)
-        return Reading(pairing, linked(pairs, found, self.calibration))
+        links = linked(pairs, found, self.calibration)
+        phrases = [link for link in links if isinstance(link.mention, Phrase)]
+        return Reading(pairing, [ln for ln in links if not isinstance(ln.mention, Phrase)], phrases)
 
     def propose(self, pairing: Pairing, least: float = PROPOSED) -> list[Pair]:
         features = describe(pairing, self.vectors)
         logits = [self.proposer.logits(own).mean(0) for own in features]
         for passage, own in zip(pairing.passages, logits, strict=True):
             own[list(headed_pairs(pairing, passage))] = CERTAIN
-        return proposals(pairing, features, logits, least)
+        phrases = phrase_pairs(pairing, self.vectors, max(least, PROPOSED))
+        return proposals(pairing, features, logits, phrases, least)
 
     def reread(
         self, pairing: Pairing, pairs: list[Pair], known: Margins, wanted: Callable[[Pair], bool]
     ) -> list[float | None]:
         """The encoder's margin for each pair that it reads."""
         found: list[float | None] = [None] * len(pairs)
-        if self._encoder is None:
+        if self.rereader is None:
             return found
         chosen = [
             at
@@ -121,37 +120,21 @@ class Reader(Reloadable):
             if any(wanted(pairs[r]) for r in rivals)
             and all(pairs[r].logit < CERTAIN for r in rivals)
         ]
-        if not chosen:
-            return found
-        questioner = Questioner(pairing, self.tokenizer, self._encoder.longest)
-        questions = questioner.ask([pairs[at] for at in chosen])
-        fresh = list({_key(q): q for q in questions if _key(q) not in known}.values())
-        for first in range(0, len(fresh), _QUESTIONS_AT_ONCE):
-            batch = fresh[first : first + _QUESTIONS_AT_ONCE]
-            states = self._encoder.states([q.ids for q in batch], [q.roles for q in batch])
-            known |= {_key(q): self._margins(q, own) for q, own in zip(batch, states, strict=True)}
-        for question in questions:
-            for at, margin in zip(question.pairs, known[_key(question)].tolist(), strict=True):
-                found[chosen[at]] = margin
+        margins = self.rereader.margins(pairing, [pairs[at] for at in chosen], known)
+        for at, margin in zip(chosen, margins, strict=True):
+            found[at] = margin
         return found
-
-    def _margins(self, question: Question, states: Floats) -> Floats:
-        """From the states of the opening piece, and of each mention's first and last."""
-        head, places = self._head, [(0, *answer) for answer in question.answers]
-        hidden = states[np.array(places)].reshape(len(places), -1) @ head["head.0.weight"].T
-        margins: Floats = np.maximum(hidden + head["head.0.bias"], 0) @ head["head.2.weight"][0]
-        return margins + head["head.2.bias"]
-
-
-def _key(question: Question) -> tuple[object, ...]:
-    return question.ids, question.roles, *question.answers
 
 
 def proposals(
-    pairing: Pairing, features: list[Features], logits: Sequence[Floats], least: float = PROPOSED
+    pairing: Pairing,
+    features: list[Features],
+    logits: Sequence[Floats],
+    phrases: list[Pair],
+    least: float,
 ) -> list[Pair]:
-    """The likely pairs, in the order of the text."""
-    pairs: list[Pair] = []
+    """The likely pairs and the phrases, in the order of the text."""
+    pairs = list(phrases)
     for passage, own, scores in zip(pairing.passages, features, logits, strict=True):
         taken: dict[int, int] = defaultdict(int)
         likely = np.flatnonzero(scores >= least)
@@ -187,12 +170,16 @@ def linked(pairs: Sequence[Pair], margins: Sequence[float | None], by: Calibrati
 
 def _logit(pair: Pair, margin: float | None, by: Calibration) -> float:
     """The calibration is of the pairs that differ, so it is not used for an unread agreeing one."""
-    if pair.logit == CERTAIN or (margin is None and pair.agrees):
+    if pair.logit == CERTAIN or (margin is None and (pair.agrees or pair.mention.kind == "phrase")):
         return pair.logit
     return by.proposer * pair.logit + by.encoder * (margin or 0) + by.bias
 
 
 def _concur(a: Pair, b: Pair) -> bool:
-    if a.agrees or b.agrees:
-        return a.agrees and b.agrees
+    if isinstance(a.mention, Phrase) or isinstance(b.mention, Phrase):
+        return a.claim is not b.claim  # one word may speak of several facts
+    if a.agrees != b.agrees:  # a wrong range may have one right end
+        return a.claim is b.claim and isinstance((b if a.agrees else a).mention, Range)
+    if a.agrees:
+        return True
     return a.mention is b.mention and a.claim.fact.object == b.claim.fact.object

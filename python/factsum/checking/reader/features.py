@@ -16,7 +16,7 @@ import numpy as np
 
 from factsum.checking.claims import Claim
 from factsum.checking.page import IN_ADDRESS, IN_CODE, IN_QUOTATION, Line, Page
-from factsum.checking.reader.pairs import Mention, Pairing, Passage, cue_words
+from factsum.checking.reader.pairs import Mention, Pairing, Passage, cue_words, short_forms
 from factsum.checking.reader.surroundings import (
     BESIDE,
     LABEL,
@@ -190,6 +190,10 @@ class _Describer:
         likeness = np.maximum(
             cues @ self._word_vectors.T, np.maximum(same, 0.7 * akin), dtype=np.float32
         )
+        for row, word in enumerate(self._words, 1):
+            if word.capital and len(word.text) <= 4:
+                short = [word.text in short_forms(c.fact.predicate) for c in passage.claims]
+                likeness[short, :, row] = np.maximum(likeness[short, :, row], 0.7)
         by_word = likeness.transpose(2, 0, 1)[self._near.T[:, mention], claim]  # place, pair, cue
         nearest = (by_word * _FADING[:, None, None]).max(0)
         slots = likeness.max(1)[claim, self._near.T[:, mention]]

@@ -10,12 +10,15 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from factsum.checking.claims import Claim, Table
 from factsum.checking.page import Page
 from factsum.checking.reader.naming import Subjects
 from factsum.checking.reader.terms import Term, find_terms
+from factsum.text.english import WEEKDAYS
 from factsum.text.tokens import Word, word_of
+from factsum.values.articles import counting_articles
 from factsum.values.base import Comparison, Spelling, Value
 from factsum.values.cells import predicate_words
 from factsum.values.quantities import Quantity
@@ -36,6 +39,15 @@ def cue_words(predicate: str) -> tuple[Word, ...]:
     return tuple([word for word in words if word.content] or words or [word_of("value")])
 
 
+@functools.lru_cache(maxsize=1 << 14)
+def short_forms(predicate: str) -> frozenset[str]:
+    """A text may write "FT" for "full time", or for any run of up to four words, and "Mon"."""
+    keys = [word.key for word in cue_words(predicate) if not word.digit]
+    letters = "".join(key[:1] for key in keys).upper()
+    runs = (letters[at : at + n] for n in (2, 3, 4) for at in range(len(letters) - n + 1))
+    return frozenset((*runs, *(day[:3] for day in WEEKDAYS if day.lower() in keys)))
+
+
 def is_worded(claim: Claim) -> bool:
     """Whether the fact's value is a name, a code or a term."""
     return claim.cell.kind == "text" and bool(claim.object.aliases)
@@ -49,6 +61,13 @@ def compared(mention: Mention, claim: Claim) -> Comparison | None:
 
 def respelled(mention: Mention, claim: Claim) -> Spelling:
     return mention.respell(claim) if isinstance(mention, Term) else mention.respell(claim.cell)
+
+
+class Pair(NamedTuple):
+    mention: Mention
+    claim: Claim
+    agrees: bool
+    logit: float
 
 
 @dataclass(slots=True)
@@ -90,7 +109,8 @@ class Index:
         postings = defaultdict(list)
         for claim in self.table.claims:
             words = (*cue_words(claim.fact.predicate), *claim.object.words)
-            for stem in {word.stem for word in words} | {claim.fact.object}:
+            keys = {claim.fact.object, *map(str.lower, short_forms(claim.fact.predicate))}
+            for stem in keys.union(word.stem for word in words):
                 postings[self.subjects.numbers[claim.subject.name], stem].append(claim)
                 postings[-1, stem].append(claim)
         return postings
@@ -122,7 +142,7 @@ class Pairing:
         self.namings = index.subjects.named_in(self.page)
         self.values = find_values(text)
         self._by_line: dict[int, list[Value]] = defaultdict(list)
-        for value in self.values:
+        for value in (*self.values, *counting_articles(text, self.values)):
             self._by_line[self.page.line_at(value.start)].append(value)
         paired = (self._paired(lines) for lines in self._divided())
         self.passages = [passage for passage in paired if passage.mentions]

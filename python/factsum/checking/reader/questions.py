@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from factsum.checking.claims import Claim
 from factsum.checking.page import Line, Span
-from factsum.checking.reader.pairs import Mention, Pairing, cue_words
+from factsum.checking.reader.pairs import Mention, Pair, Pairing, cue_words, short_forms
+from factsum.checking.reader.phrases import Phrase
 from factsum.checking.reader.vectors import encodable
 from factsum.text.tokens import word_of
 from factsum.values.cells import predicate_words
@@ -16,6 +17,7 @@ from factsum.values.cells import predicate_words
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
+PLAIN, ASKED = "{} of {}? {}", "What is the {} of {}? Now {}"  # predicate, subject and value
 _REACH = 240  # characters of its sentence on either side of a mention
 _CONTEXT = 260  # that earlier sentences may fill the window up to
 _PART = 100  # of a heading, a header, or each part of the question
@@ -34,11 +36,12 @@ class Role(IntEnum):
     EXPLAINED = 7  # it agrees with another fact
 
 
-class Pair(NamedTuple):
-    mention: Mention
-    claim: Claim
-    agrees: bool
-    logit: float
+class Verdict(IntEnum):
+    """The encoder's outputs for a mention."""
+
+    STATES = 0
+    AFFIRMS = 1
+    DENIES = 2
 
 
 class Question(NamedTuple):
@@ -46,11 +49,12 @@ class Question(NamedTuple):
     roles: tuple[int, ...]
     pairs: list[int]  # the numbers of those that it asks about
     answers: list[Span]  # the first and the last piece of each one's mention
+    verdicts: list[Verdict]
 
 
 class Questioner:
-    def __init__(self, pairing: Pairing, tokenizer: "Tokenizer", longest: int) -> None:
-        self._pairing, self._page = pairing, pairing.page
+    def __init__(self, pairing: Pairing, tokenizer: "Tokenizer", longest: int, form: str) -> None:
+        self._pairing, self._page, self._form = pairing, pairing.page, form
         self._tokenizer, self._longest = tokenizer, longest
         self._right: dict[int, list[tuple[Mention, Claim]]] = defaultdict(list)  # by line
         for p in pairing.passages:
@@ -84,9 +88,9 @@ class Questioner:
         parts = (
             " ".join(predicate_words(claim.fact.predicate)),
             claim.subject.surface,
-            claim.cell.text,
+            "yes or no" if claim.is_yes_or_no else claim.cell.text,
         )
-        question = "{} of {}? {}".format(*(part[:_PART] for part in parts))
+        question = self._form.format(*(part[:_PART] for part in parts))
         window = " / ".join(self._page.text[slice(*stretch)] for stretch in stretches)
         encoding = self._tokenizer.encode(encodable(question), encodable(window))
         marks = bytearray(3 * bytes([Role.CONTEXT])).join(
@@ -111,9 +115,8 @@ class Questioner:
             for a, b in places
         ]
         ids = encoding.ids
-        return Question(
-            (*ids[:keep], *ids[keep + cut :]), (*roles[:keep], *roles[keep + cut :]), pairs, answers
-        )
+        kept = (*ids[:keep], *ids[keep + cut :]), (*roles[:keep], *roles[keep + cut :])
+        return Question(*kept, pairs, answers, [*map(_verdict, mentions)])
 
     def _context(self, number: int, used: int) -> list[Span]:
         """The heading, the table's header, and as much of what came just before as fits."""
@@ -150,7 +153,10 @@ class Questioner:
             for word in (*cue_words(claim.fact.predicate), word_of(claim.cell.counted or "?"))
         }
         for at in tokens:
-            if page.words[at].content and page.words[at].stem in stems:
+            word = page.words[at]
+            if word.content and (
+                word.stem in stems or word.text in short_forms(claim.fact.predicate)
+            ):
                 mark(page.starts[at], end_of(at), Role.CUE)
         right = self._right.get(page.line_at(start), [])
         for mention, other in sorted(right, key=lambda pair: pair[1] is claim):
@@ -161,3 +167,9 @@ class Questioner:
                 role = Role.SUBJECT if naming.subject == subject else Role.OTHER_SUBJECT
                 mark(page.starts[naming.first], end_of(naming.last - 1), role)
         return roles
+
+
+def _verdict(mention: Mention) -> Verdict:
+    if isinstance(mention, Phrase):
+        return Verdict.AFFIRMS if mention.affirms else Verdict.DENIES
+    return Verdict.STATES

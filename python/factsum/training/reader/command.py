@@ -2,34 +2,35 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import torch
 
+from factsum.checking.reader.loading import open_reader
 from factsum.errors import InputError
 from factsum.io.progress import report
-from factsum.models.encoder import Encoder as NativeEncoder
 from factsum.models.encoder import quantised
 from factsum.models.folder import Tensors, load_model
 from factsum.training import checkpoint
-from factsum.training.loop import Run, fit, stored_tensors
-from factsum.training.reader.marked import read_marked
+from factsum.training.loop import Run, fit
+from factsum.training.reader.marked import Marked
+from factsum.training.reader.starts import start_from
 from factsum.training.reader.tasks import ProposerTask, RereaderTask
-from factsum.training.transformer.encoder import Encoder
 
 FAST = "fast"  # the folder, inside the reader's, of the proposer alone
-_REVISIONS = {"cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a"}
 _WIDTH = 64  # of a word vector
 _PROPOSER_RATE, _PROPOSER_BATCH = 0.004, 24
 
 
 def train_reader(
-    files: Sequence[Path],
-    valid: Sequence[Path],
+    documents: Sequence[Marked],
+    valid: Sequence[Marked],
     run: Run,
     *,
     encoder: str,
+    rank: int,
+    proposer: str | None,
     proposer_epochs: int,
+    teacher: str | None,
     bfloat16: bool,
 ) -> None:
     """With no epochs in `run`, only the proposer is trained."""
@@ -37,27 +38,35 @@ def train_reader(
         run,
         folder=run.folder / FAST if run.epochs else run.folder,
         epochs=proposer_epochs,
+        steps=None,
         learning_rate=_PROPOSER_RATE,
         batch_size=_PROPOSER_BATCH,
         device="cpu",
     )
     begun = (run.folder / checkpoint.FILE_NAME).exists()
-    (first if run.resume and not begun else run).prepare()
-    documents, held_out = read_marked(files), read_marked(valid)
-    if not any(mark.right for document in held_out for mark in document.marks):
+    (first if run.resume and not begun and not proposer else run).prepare()
+    if not any(mark.right for document in valid for mark in document.marks):
         raise InputError("the validation documents need stale values, such as ⟦0:£229|£249⟧")
-    base = Encoder.pretrained(encoder, revision=_REVISIONS.get(encoder))
-    NativeEncoder(
-        base.model.config.to_dict(), stored_tensors(base.model), 1
-    )  # refuses other shapes
-    report(f"The proposer, on {len(documents):,} documents")
-    vectors = _word_vectors(base.model.get_input_embeddings().weight.detach())
-    fit(ProposerTask(documents, held_out, base.tokenizer_json, vectors), first)
+    if proposer and not run.epochs:
+        raise InputError("with --proposer and no epochs, there is nothing to train")
+    taught_by = open_reader(teacher, run.threads) if teacher else None
+    if taught_by and taught_by.rereader is None:
+        raise InputError(f"the teacher {teacher} has no encoder")
+    frozen = torch.int8 if run.device == "cpu" else torch.float32
+    start = start_from(encoder, rank, torch.bfloat16 if bfloat16 else frozen)
+    if not proposer:
+        report(f"The proposer, on {len(documents):,} documents")
+        vectors = _word_vectors(start.network.encoder.get_input_embeddings().weight.detach())
+        fit(ProposerTask(documents, valid, start.tokenizer, vectors), first)
     if run.epochs:
         report("The encoder")
         torch.manual_seed(run.seed)
-        proposer = load_model(first.folder, "reader")
-        task = RereaderTask(documents, held_out, proposer, base.model, bfloat16)
+        stored = load_model(proposer or first.folder, "reader")
+        if "question" in stored.config:
+            raise InputError(f"the proposer {proposer} has an encoder; give a reader like fast")
+        if "encoder" in start.config and stored.tokenizer != start.tokenizer:
+            raise InputError(f"the proposer {proposer} was made for another encoder's tokenizer")
+        task = RereaderTask(documents, valid, stored, start, taught_by, bfloat16)
         fit(task, replace(run, resume=run.resume and begun))
 
 

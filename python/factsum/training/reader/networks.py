@@ -10,11 +10,14 @@ from torch.nn import functional
 
 from factsum.checking.reader.features import Features
 from factsum.checking.reader.proposer import RIVALRIES
-from factsum.checking.reader.questions import Question, Role
+from factsum.checking.reader.questions import Question, Role, Verdict
+from factsum.models.folder import Tensors
+from factsum.training.reader.frozen import LowRank
 
 MEMBERS = 3  # each leaves out a third of the documents, on which it then proposes as on new ones
 _TOWER, _HIDDEN, _AGAIN, _HEAD = 40, 64, 24, 128
-_PIECES_AT_ONCE = 1400
+_PIECES_AT_ONCE = 600
+_ANSWERING = 0.25  # the first weight of a question-answering margin, which runs to about 15
 
 
 class _Linear(nn.Module):
@@ -75,10 +78,22 @@ def joined(parts: Sequence[Features]) -> Features:
 
 
 class RereaderNetwork(nn.Module):
-    def __init__(self, encoder: Any) -> None:
-        """`encoder` is a model of the transformers library. It gets a token type for each role."""
+    def __init__(self, encoder: Any, rank: int = 0, frozen: torch.dtype = torch.float32) -> None:
+        """`encoder` is a model of the transformers library. It gets a token type for each role.
+
+        With a `rank`, its own weights are `frozen` in that type, and changes to them are learned.
+        """
         super().__init__()
         embeddings, width = encoder.embeddings, encoder.config.hidden_size
+        if rank:
+            encoder.requires_grad_(False)
+            for name, module in list(encoder.encoder.named_modules()):
+                if isinstance(module, nn.Linear):
+                    encoder.encoder.set_submodule(name, LowRank(module, rank, frozen))
+                elif isinstance(module, nn.LayerNorm):
+                    module.requires_grad_(True)
+                elif isinstance(module, nn.Dropout):
+                    module.p = 0.0
         types = embeddings.token_type_embeddings.weight.detach()
         rows = [min(role, 1, len(types) - 1) for role in Role]
         embeddings.token_type_embeddings = nn.Embedding.from_pretrained(types[rows], freeze=False)
@@ -89,7 +104,31 @@ class RereaderNetwork(nn.Module):
         for layer in encoder.encoder.layer:
             layer.attention.self.dropout.p = 0.0
         self.encoder = encoder
-        self.head = nn.Sequential(nn.Linear(3 * width, _HEAD), nn.ReLU(), nn.Linear(_HEAD, 1))
+        self.head = nn.Sequential(
+            nn.Linear(3 * width, _HEAD), nn.ReLU(), nn.Linear(_HEAD, len(Verdict))
+        )
+
+    def start_from_answers(self, answering: Tensor) -> None:
+        """Begin as the margin of a question-answering head, whose rows score starts and ends.
+
+        Two hidden units carry it, one for each sign.
+        """
+        start, end = answering
+        margin = torch.cat([-start - end, start, end])
+        hidden, output = (layer for layer in self.head if isinstance(layer, nn.Linear))
+        with torch.no_grad():
+            hidden.weight[:2], hidden.bias[:2] = torch.stack([margin, -margin]), 0
+            output.weight[:] *= 0.1
+            output.weight[:, :2] = 0
+            output.weight[Verdict.STATES, :2] = torch.tensor([_ANSWERING, -_ANSWERING])
+
+    def learned(self) -> Tensors:
+        """The weights that training changes, by the names that a stored reader has for them."""
+        return {
+            name.removeprefix("encoder."): weight.detach().cpu().half().float().numpy()
+            for name, weight in self.named_parameters()
+            if weight.requires_grad
+        }
 
     def forward(self, questions: Sequence[Question]) -> Tensor:
         """The margin of every answer, in order. Questions of like length are read together."""
@@ -100,7 +139,8 @@ class RereaderNetwork(nn.Module):
             group, order = order[:count], order[count:]
             states |= zip(group, self._answers([questions[at] for at in group]), strict=True)
         margins: Tensor = self.head(torch.cat([states[at] for at in range(len(questions))]))
-        return margins[:, 0].float()
+        verdicts = [verdict for question in questions for verdict in question.verdicts]
+        return margins[range(len(verdicts)), verdicts].float()
 
     def _answers(self, questions: list[Question]) -> Sequence[Tensor]:
         device, longest = next(self.parameters()).device, len(questions[0].ids)
@@ -110,15 +150,21 @@ class RereaderNetwork(nn.Module):
                 [(*row, *[fill] * (longest - len(row))) for row in rows], device=device
             )
 
-        states = self.encoder(
-            input_ids=padded([q.ids for q in questions], self.encoder.config.pad_token_id or 0),
-            token_type_ids=padded([q.roles for q in questions]),
-            attention_mask=padded([(1,) * len(q.ids) for q in questions]),
-        ).last_hidden_state
         places = [
             [row * longest + at for at in (0, *answer)]
             for row, question in enumerate(questions)
             for answer in question.answers
         ]
-        chosen = functional.embedding(torch.tensor(places, device=device), states.flatten(0, 1))
-        return torch.split(chosen.flatten(1), [len(question.answers) for question in questions])
+
+        def keep_places(module: Any, inputs: Any, outputs: Any) -> Any:
+            """After the last attention, no other piece has a say."""
+            chosen = torch.tensor(places, device=device)
+            return functional.embedding(chosen, outputs[0].flatten(0, 1)), *outputs[1:]
+
+        with self.encoder.encoder.layer[-1].attention.register_forward_hook(keep_places):
+            states = self.encoder(
+                input_ids=padded([q.ids for q in questions], self.encoder.config.pad_token_id or 0),
+                token_type_ids=padded([q.roles for q in questions]),
+                attention_mask=padded([(1,) * len(q.ids) for q in questions]),
+            ).last_hidden_state
+        return torch.split(states.flatten(1), [len(question.answers) for question in questions])

@@ -4,7 +4,6 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,8 +11,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from factsum.checking.reader.cascade import ARCHITECTURE, PROPOSED, Calibration, Reader, proposals
 from factsum.checking.reader.features import Features, describe
-from factsum.checking.reader.pairs import Pairing
-from factsum.checking.reader.questions import Pair, Question, Questioner
+from factsum.checking.reader.pairs import Pair, Pairing
+from factsum.checking.reader.phrases import phrase_pairs
+from factsum.checking.reader.questions import Question, Questioner
 from factsum.checking.reader.vectors import Floats, Vectors, open_tokenizer
 from factsum.facts.cells import Fact
 from factsum.models.encoder import quantised
@@ -21,13 +21,15 @@ from factsum.models.folder import StoredModel, Tensors
 from factsum.training.loop import stored_tensors
 from factsum.training.reader import validation
 from factsum.training.reader.marked import Marked, digest_of
-from factsum.training.reader.networks import MEMBERS, ProposerNetwork, RereaderNetwork, joined
+from factsum.training.reader.networks import MEMBERS, ProposerNetwork, joined
+from factsum.training.reader.starts import Start
 from factsum.training.reader.variants import Variants
 
 _DECAY = (
     2e-3  # on the weights over word vectors, which would otherwise learn the documents by heart
 )
 _FAINT = -7.0  # the least logit of a pair that the encoder may be taught on
+_TEACHING = 0.5  # the teacher's share in the target of a labelled pair
 _TRUST = 0.5  # in the proposer's logit; at 1 the encoder learns to lean on it, and reads less
 
 
@@ -84,7 +86,7 @@ class ProposerTask(_Task):
         super().__init__(documents, valid, tokenizer)
         self._tokenizer, self._tensors = tokenizer, vectors
         self._vectors = Vectors(open_tokenizer(tokenizer), vectors)
-        sample = validation.pairing_of(Marked("1", (Fact("A", "b", "2"),), ()))
+        sample = Marked("1", (Fact("A", "b", "2"),), ()).pairing()
         self.network = ProposerNetwork(describe(sample, self._vectors)[0])
 
     def loss(self, batch: Sequence[int], chance: random.Random) -> torch.Tensor:
@@ -92,7 +94,7 @@ class ProposerTask(_Task):
         labels, folds = [], []
         for number in batch:
             document = self._variants.draw(number, chance, chance.choice((0.1, 0.4, 0.6, 0.8)))
-            parts += describe(pairing := validation.pairing_of(document), self._vectors)
+            parts += describe(pairing := document.pairing(), self._vectors)
             labels += (own := _labels(document, pairing))
             folds += [np.full(len(part), number % MEMBERS) for part in own]
         if not parts:
@@ -120,32 +122,38 @@ class RereaderTask(_Task):
         documents: Sequence[Marked],
         valid: Sequence[Marked],
         proposer: StoredModel,
-        encoder: Any,
+        start: Start,
+        teacher: Reader | None,
         bfloat16: bool,
     ) -> None:
-        super().__init__(documents, valid, proposer.config, encoder.config.name_or_path)
+        super().__init__(documents, valid, proposer.config, start.config, teacher is None)
         self._stored, self._reader, self._bfloat16 = proposer, Reader(proposer, 1), bfloat16
-        self.network = RereaderNetwork(encoder)
-        self._longest = encoder.config.max_position_embeddings - 2  # RoBERTa's first two are unused
+        self.network, self._config, self._teacher = start.network, start.config, teacher
+        self._tokenizer = open_tokenizer(start.tokenizer)
+        settings = self.network.encoder.config
+        self._longest = settings.max_position_embeddings - 2  # RoBERTa's first two are unused
         names = (name for name, _ in self.network.named_parameters())
+        pace = 1.5 if "base" in start.config else 8.0  # low-rank changes have a high rate already
         self.paces = {
-            name: 8.0 for name in names if "token_type" in name or name.startswith("head")
+            name: pace for name in names if "token_type" in name or name.startswith("head")
         }
 
     def loss(self, batch: Sequence[int], chance: random.Random) -> torch.Tensor:
         questions: list[Question] = []
-        rows: list[tuple[float, bool]] = []
+        rows: list[tuple[float, float]] = []
         for number in batch:
             document = self._variants.draw(number, chance, chance.choice((0.3, 0.7, 0.9)))
-            features = describe(pairing := validation.pairing_of(document), self._reader.vectors)
-            # The member that never saw this document errs on it as the proposer will on new ones.
-            logits = [self._reader.proposer.logits(own)[number % MEMBERS] for own in features]
-            pairs = proposals(pairing, features, logits, _FAINT)
-            for question in Questioner(pairing, self._reader.tokenizer, self._longest).ask(pairs):
+            pairs = self._proposed(pairing := document.pairing(), number % MEMBERS)
+            questioner = Questioner(
+                pairing, self._tokenizer, self._longest, self._config["question"]
+            )
+            asked: list[tuple[Pair, bool]] = []
+            for question in questioner.ask(pairs):
                 own = [(pairs[at], document.states(*pairs[at][:3])) for at in question.pairs]
                 if chance.random() < _share_asked(own, len(document.text)):
                     questions.append(question)
-                    rows += [(pair.logit, right) for pair, right in own]
+                    asked += own
+            rows += self._targets(pairing, asked, document.is_complete)
         if not questions:
             return _nothing(self.network)
         device = next(self.network.parameters()).device
@@ -155,11 +163,31 @@ class RereaderTask(_Task):
         together = cross_entropy(margins + _TRUST * proposed, wanted, reduction="sum")
         return together / len(batch)
 
+    def _proposed(self, pairing: Pairing, member: int) -> list[Pair]:
+        """The member that never saw a document errs on it as the proposer will on new ones."""
+        features = describe(pairing, self._reader.vectors)
+        logits = [self._reader.proposer.logits(own)[member] for own in features]
+        phrases = phrase_pairs(pairing, self._reader.vectors, PROPOSED)
+        return proposals(pairing, features, logits, phrases, _FAINT)
+
+    def _targets(
+        self, pairing: Pairing, asked: list[tuple[Pair, bool]], is_complete: bool
+    ) -> list[tuple[float, float]]:
+        """Each pair's logit and its wanted chance. A pair with no label gets the teacher's."""
+        if self._teacher is None or self._teacher.rereader is None:
+            return [(pair.logit, right) for pair, right in asked]
+        margins = self._teacher.rereader.margins(pairing, [pair for pair, _ in asked], {})
+        rows = []
+        for (pair, right), margin in zip(asked, margins, strict=True):
+            taught = 0.5 + 0.5 * math.tanh((margin + _TRUST * pair.logit) / 2)
+            share = _TEACHING if right or is_complete else 1.0
+            rows.append((pair.logit, share * taught + (1 - share) * right))
+        return rows
+
     def export(self) -> StoredModel:
-        own = {name.removeprefix("encoder."): t for name, t in stored_tensors(self.network).items()}
-        head = {name: own.pop(name) for name in tuple(own) if name.startswith("head.")}
-        settings = self.network.encoder.config.to_diff_dict()
-        config = self._stored.config | {"encoder": settings}
-        return replace(
-            self._stored, config=config, tensors=self._stored.tensors | quantised(own) | head
-        )
+        own = self.network.learned()
+        if "base" not in self._config:
+            whole = stored_tensors(self.network.encoder)
+            own = quantised(whole) | {k: v for k, v in own.items() if k.startswith("head.")}
+        config = self._stored.config | self._config
+        return replace(self._stored, config=config, tensors=self._stored.tensors | own)

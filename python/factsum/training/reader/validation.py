@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from factsum.checking.claims import Table
-from factsum.checking.reader.cascade import CERTAIN, Calibration, Margins, Reader
-from factsum.checking.reader.pairs import Index, Pairing
-from factsum.facts.table import Facts
+from factsum.checking.reader.cascade import CERTAIN, Calibration, Reader
+from factsum.checking.reader.pairs import Pair
+from factsum.checking.reader.rereader import Margins
 from factsum.training.reader.marked import Marked
+from factsum.values.truths import TRUTHS
 
 _STEADYING = 2.0  # the pull of the weights towards 1 and of the bias towards 0
 
@@ -23,24 +23,26 @@ class Trial(NamedTuple):
     stale: int  # marks, whether or not they were proposed
 
 
-def pairing_of(document: Marked) -> Pairing:
-    return Pairing(document.text, Index(Table(Facts(document.facts))))
-
-
 def try_on(reader: Reader, documents: Sequence[Marked]) -> Trial:
     """Each is also read with all its values right, where nothing should be found."""
     logits, right = [], []
     for document in documents:
         known: Margins = {}
         for version in dict.fromkeys((document, document.corrected())):
-            pairs = reader.propose(pairing := pairing_of(version))
-            margins = reader.reread(pairing, pairs, known, lambda pair: not pair.agrees)
+            pairs = reader.propose(pairing := version.pairing())
+            margins = reader.reread(pairing, pairs, known, _is_scored)
             for pair, margin in zip(pairs, margins, strict=True):
-                if not pair.agrees:
+                if _is_scored(pair):
                     logits.append((pair.logit, margin or 0.0, 1.0))
                     right.append(version.states(*pair[:3]))
-    stale = sum(mark.right is not None for document in documents for mark in document.marks)
+    wrong = (d.facts[mark.fact] for d in documents for mark in d.marks if mark.right)
+    stale = sum(fact.object.lower() not in TRUTHS for fact in wrong)
     return Trial(np.array(logits).reshape(-1, 3), np.array(right, bool), max(stale, 1))
+
+
+def _is_scored(pair: Pair) -> bool:
+    """Phrases are left out: one stale mark may have several."""
+    return not pair.agrees and pair.mention.kind != "phrase"
 
 
 def scores(trial: Trial) -> dict[str, float]:

@@ -30,9 +30,14 @@ class Variants:
     def batches(self, size: int, chance: random.Random) -> list[list[int]]:
         """Every marked document, and a sample of the records of links, which are plainer."""
         marked = [at for at, document in enumerate(self.documents) if document.is_complete]
-        linked = [at for at, document in enumerate(self.documents) if not document.is_complete]
-        most = int(LINKED_SHARE * len(marked)) or len(linked)
-        order = marked + chance.sample(linked, min(len(linked), most))
+        files: dict[int, list[int]] = defaultdict(list)
+        for at, document in enumerate(self.documents):
+            if not document.is_complete:
+                files[document.source].append(at)
+        order = list(marked)
+        for linked in files.values():  # each file has an equal part
+            most = int(LINKED_SHARE * len(marked) / len(files)) or len(linked)
+            order += chance.sample(linked, min(len(linked), most))
         chance.shuffle(order)
         return [order[first : first + size] for first in range(0, len(order), size)]
 
@@ -182,7 +187,8 @@ def _with_values_swapped(document: Marked, chance: random.Random) -> Marked:
     facts = list(document.facts)
     for a, b in itertools.combinations(stated[:6], 2):
         one, other = (read_cell(facts[at].object, facts[at].predicate) for at in (a, b))
-        alike = one.kind == other.kind != "text" and abs(len(one.text) - len(other.text)) < 2
+        typed = one.kind == other.kind not in ("text", "truth")
+        alike = typed and abs(len(one.text) - len(other.text)) < 2
         if alike and one.text != other.text and facts[a][:2] != facts[b][:2]:
             values = {a: facts[b].object, b: facts[a].object}
             facts = [
