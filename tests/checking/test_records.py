@@ -114,3 +114,8 @@ def test_a_spelled_decimal_is_one_number():
     assert factsum.check(text, [("Moss Inn", "rating_stars", 4.5)]).supported
     fixed = factsum.fix(text, [("Moss Inn", "rating_stars", 4.2)], unsafe=True).text
     assert fixed == "Moss Inn has a rating of 4.2 stars."
+
+
+def test_a_value_that_is_spelled_as_its_fact_is_never_stale():
+    found = factsum.check("Zed records video at 1080p@30fps.", [("Zed", "video", "1080p@30fps")])
+    assert found.stale + found.doubtful == []

@@ -110,8 +110,8 @@ def _unexplained(fits: dict[Claim, _Fits]) -> Iterator[tuple[Claim, _Fits]]:
 
 
 def _may_state(word: Word) -> bool:
-    """The "non" of "non-smoking" only negates the word that does."""
-    return word.content and word.key != "non"
+    """The "non" of "non-smoking" only negates the word that does, and a number is a value."""
+    return word.content and word.key != "non" and not word.text.isdigit()
 
 
 def _cues(predicates: set[str], vectors: Vectors) -> dict[str, _Cues]:

@@ -47,6 +47,8 @@ class Term:
     def compare(self, claim: Claim) -> Comparison:
         """A short form, an inflection or a longer form of the fact's value agrees loosely."""
         entity, key = claim.object, self.key
+        if self.text == entity.surface:  # "1080p@30fps" is split otherwise in a sentence
+            return Comparison(True)
         for alias, rank in entity.aliases:
             if alias == key:
                 return Comparison(True, rank > 0)
