@@ -20,7 +20,7 @@ def pages():
             yield text, factsum.Facts([*case.facts, *other.facts][:10])
 
 
-@pytest.mark.parametrize("reader", ["small", "fast"])
+@pytest.mark.parametrize("reader", ["small", "large", "fast"])
 def test_a_page(race, reader):
     checker = factsum.Checker.load(reader, threads=1)
     texts, tables = zip(*itertools.islice(pages(), 0, None, 2), strict=True)
