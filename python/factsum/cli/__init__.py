@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 # Each is a module here, with a function of its name or, for a group, an `app`.
 COMMANDS = (
     "fix",
-    "summarize",
-    "edit",
     "check",
+    "edit",
+    "summarize",
     "facts",
     "rouge",
     "label",
@@ -42,20 +42,22 @@ def _load(command: str) -> Any:
 def build_app(commands: Iterable[str] = COMMANDS) -> "typer.Typer":
     import typer
 
+    from factsum.cli.help import Command, Group
+
     app = typer.Typer(
-        help="Summaries and edits that keep text true to its source.",
+        cls=Group,
+        help="Keep text true to its source: fix its stale values, edit it, or summarize it.",
         callback=lambda: None,  # so that a lone command is still called by its name
-        no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
     )
     for command in commands:
         if isinstance(found := _load(command), typer.Typer):
             for own in found.registered_commands:
-                own.callback = own.callback and for_typer(own.callback)
-            app.add_typer(found, name=command)
+                own.callback, own.cls = own.callback and for_typer(own.callback), Command
+            app.add_typer(found, name=command, cls=Group)
         else:
-            app.command()(for_typer(found))
+            app.command(cls=Command)(for_typer(found))
     return app
 
 

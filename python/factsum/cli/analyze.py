@@ -40,20 +40,29 @@ _MEASURES = {
 
 
 def analyze(
-    corpora: Annotated[list[str], Argument(help='JSONL files of {"text", "summary"}.')],
+    corpora: Annotated[
+        list[str], Argument(metavar="CORPUS", help='JSONL files of {"text", "summary"}.')
+    ],
     size: Annotated[
         int | None,
         Option(
             min=1,
-            help="Sentences in a candidate.",
+            help="How many sentences a candidate summary has.",
             show_default="the paper's, if the file's name starts with a preset's; else 3",
         ),
     ] = None,
-    pool: Annotated[int, Option(min=1, help="Sentences that candidates are made of.")] = 15,
+    pool: Annotated[
+        int, Option(min=1, help="How many of a text's best sentences candidates are made of.")
+    ] = 15,
     extractor: Annotated[
-        str, Option(help="The model that picks the pool, or 'none' for all sentences.")
+        str,
+        Option(
+            metavar="MODEL", help="The summarizer that picks those sentences, or 'none' for all."
+        ),
     ] = "small",
-    plot: Annotated[Path | None, Option(help="Draw to this .svg, .png or .pdf file.")] = None,
+    plot: Annotated[
+        Path | None, Option(help="Draw the findings to this .svg, .png or .pdf file.")
+    ] = None,
     overwrite: Overwrite = False,
     as_json: Json = False,
     seed: Seed = 0,
@@ -61,7 +70,12 @@ def analyze(
     encoding: Encoding = None,
     threads: Threads = None,
 ) -> None:
-    """Measure how often the best summary is not made of the best sentences."""
+    """Measure how often the best summary is not made of the best sentences.
+
+    This is MatchSum's analysis of pearl summaries, on pairs of text and summary.
+
+        factsum analyze pairs.jsonl --size 2
+    """
     if plot is not None:
         pearl_plots.check_plot(plot)
         check_outputs([plot], corpora, overwrite)

@@ -25,7 +25,10 @@ def check(
     facts: fact_files.Paths = None,
     fail_on: Annotated[
         list[str] | None,
-        Option(help="Exit 1 on these findings too: doubtful, missing, unsupported."),
+        Option(
+            metavar="KIND",
+            help="Exit 1 on this kind of finding too: doubtful, missing or unsupported.",
+        ),
     ] = None,
     output_format: options.OutputFormat = None,
     as_json: options.Json = False,
@@ -54,7 +57,13 @@ def check(
     id_field: corpus.AnyIdField = None,
     facts_field: corpus.AnyFactsField = None,
 ) -> None:
-    """List stale values, and exit 1 if there are any. For one file, list its facts too."""
+    """Report the values that no longer agree with the facts.
+
+    Nothing is changed. For one file, it also lists the facts that the text states and lacks, unless
+    you give --quiet. It exits 1 if a value is stale, and 2 on bad input.
+
+        factsum check pricing.md --facts plans.csv --quiet
+    """
     given, form = settings.given(locals()), options.output_form(output_format, as_json)
     if output or resume:
         if not paths or len(paths) > 1:

@@ -15,27 +15,32 @@ from factsum.models.folder import model_files
 
 
 def _option(*names: str, text: str, **more: Any) -> Any:
-    return Option(*names, help=text, rich_help_panel="Corpora", **more)
+    return Option(*names, help=text, rich_help_panel="Many texts", **more)
 
 
 Output = Annotated[
-    Path | None, _option("--output", "-o", text="Write a JSONL record for each record.")
+    Path | None,
+    _option(
+        "--output", "-o", text="Write the results to this JSONL file, one record for each text."
+    ),
 ]
-Resume = Annotated[bool, _option("--resume", text="Go on with a stopped job.")]
-Workers = Annotated[int, _option(min=1, max=1024, text="Local processes.")]
-Scheduler = Annotated[str | None, _option(text="Run on the Dask cluster at this address.")]
+Resume = Annotated[bool, _option("--resume", text="Go on with a job that was stopped.")]
+Workers = Annotated[int, _option(min=1, max=1024, text="Share the work among this many processes.")]
+Scheduler = Annotated[
+    str | None, _option(metavar="ADDRESS", text="Run on the Dask cluster at this address.")
+]
 _TEXT = "The field or column that holds the text."
-_ID = "The one that holds the id; without it, records are numbered."
-_FACTS = "Without --facts, the one that holds a record's facts."
-TextField = Annotated[str, _option(text=_TEXT)]
-IdField = Annotated[str, _option(text=_ID)]
-FactsField = Annotated[str, _option(text=_FACTS)]
+_ID = "The field or column that holds the id. If there is none, records are numbered."
+_FACTS = "The field that holds a record's own facts, when there is no --facts."
+TextField = Annotated[str, _option(metavar="NAME", text=_TEXT)]
+IdField = Annotated[str, _option(metavar="NAME", text=_ID)]
+FactsField = Annotated[str, _option(metavar="NAME", text=_FACTS)]
 # None leaves the choice to the configuration.
-AnyTextField = Annotated[str | None, _option(text=_TEXT, show_default="text")]
-AnyIdField = Annotated[str | None, _option(text=_ID, show_default="id")]
-AnyFactsField = Annotated[str | None, _option(text=_FACTS, show_default="facts")]
+AnyTextField = Annotated[str | None, _option(metavar="NAME", text=_TEXT, show_default="text")]
+AnyIdField = Annotated[str | None, _option(metavar="NAME", text=_ID, show_default="id")]
+AnyFactsField = Annotated[str | None, _option(metavar="NAME", text=_FACTS, show_default="facts")]
 
-Html = Annotated[Path | None, Option(help="Also write a page that shows the result.")]
+Html = Annotated[Path | None, Option(help="Also write a web page that shows the result.")]
 
 
 def plan_of(

@@ -1,6 +1,7 @@
 """`factsum edit`."""
 
 import warnings
+from pathlib import Path
 from typing import Annotated
 
 from factsum.checking.reports import revision_record
@@ -30,13 +31,18 @@ from factsum.jobs.runner import run_job
 
 
 def edit(
-    file: Annotated[str, Argument(help="The draft, - for standard input, or a corpus.")],
+    file: Annotated[
+        str, Argument(help="The draft, - for standard input, or a folder or table of drafts.")
+    ],
     facts: fact_files.Paths = None,
-    no_add: Annotated[bool, Option("--no-add", help="Add no missing fact.")] = False,
-    no_remove: Annotated[
-        bool, Option("--no-remove", help="Keep what the facts do not cover.")
+    no_add: Annotated[
+        bool, Option("--no-add", help="Do not add the facts that the draft lacks.")
     ] = False,
-    no_update: Annotated[bool, Option("--no-update", help="Replace no stale value.")] = False,
+    no_remove: Annotated[
+        bool,
+        Option("--no-remove", help="Keep the values that no fact holds, as a partial table needs."),
+    ] = False,
+    no_update: Annotated[bool, Option("--no-update", help="Do not replace stale values.")] = False,
     match_subjects: fact_files.MatchSubjects = False,
     columns: fact_files.Columns = None,
     subject: fact_files.Subject = None,
@@ -47,7 +53,9 @@ def edit(
     ] = False,
     as_json: Json = False,
     html: corpus.Html = None,
-    in_place: Annotated[bool, Option("--in-place", help="Replace the draft's file.")] = False,
+    in_place: Annotated[
+        bool, Option("--in-place", help="Write the revision over the draft's file.")
+    ] = False,
     no_track: NoTrack = False,
     overwrite: Overwrite = False,
     model: Model = "small",
@@ -56,7 +64,14 @@ def edit(
     encoding: Encoding = None,
     threads: Threads = None,
     device: Device = "cpu",
-    output: corpus.Output = None,
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            help="Write the results to this JSONL file, or a .docx draft to this .docx file.",
+        ),
+    ] = None,
     resume: corpus.Resume = False,
     workers: corpus.Workers = 1,
     scheduler: corpus.Scheduler = None,
@@ -64,7 +79,14 @@ def edit(
     id_field: corpus.IdField = "id",
     facts_field: corpus.FactsField = "facts",
 ) -> None:
-    """Print a draft, revised to agree with a table of facts."""
+    """Revise a draft to say all the facts of a table, and no others.
+
+    It adds missing facts, updates stale values, and removes the names, numbers and dates that no
+    fact holds. It prints the revision, unless you give --in-place or -o. To correct values and
+    leave the rest, use `factsum fix`.
+
+        factsum edit draft.txt --facts facts.csv --diff
+    """
     own = settings.Settings(**settings.given(locals()))
     options, files = Options(not no_add, not no_remove, not no_update), files_of(own)
     to_word = output is not None and format_suffix(output) == format_suffix(file) == ".docx"

@@ -49,28 +49,48 @@ def evaluate(
     ],
     models: Annotated[
         list[str] | None,
-        Option("--model", help="A model to score; repeat it for several.", show_default="small"),
+        Option(
+            "--model",
+            metavar="MODEL",
+            help="A model to score: a bundled name or a folder.",
+            show_default="small",
+        ),
     ] = None,
     extractor: Annotated[
-        str, Option(help="The model of the baselines; 'stored' for the records' ext_idx.")
+        str,
+        Option(
+            metavar="MODEL",
+            help="The summarizer behind the baselines, or 'stored' for the records' ext_idx.",
+        ),
     ] = "small",
     against: Annotated[
         str | None,
-        Option(help="The --model that gains are measured over.", show_default="Lead"),
+        Option(
+            metavar="MODEL", help="The --model that gains are measured over.", show_default="Lead"
+        ),
     ] = None,
     preset: PresetName = "cnndm",
     ext: Ext = None,
     sel: Sel = None,
     stemmer: Stemmer = "porter",
     wordnet: WordNet = None,
-    backend: Annotated[Literal["native", "torch"], Option(help="FactEditor's decoder.")] = "native",
+    backend: Annotated[
+        Literal["native", "torch"],
+        Option(help="What runs an editor: factsum's own code, or PyTorch."),
+    ] = "native",
     as_json: Json = False,
     seed: Seed = 0,
     device: Device = "cpu",
     encoding: Encoding = None,
     threads: Threads = None,
 ) -> None:
-    """Print one table: ROUGE beside Lead and the oracles, or BLEU, SARI and fidelity of edits."""
+    """Compare summarizers or editors on a test file.
+
+    Summarizers get ROUGE, beside the first sentences (Lead) and the best possible choice (the
+    oracle). Editors get BLEU, SARI and fidelity. The file's records decide which it is.
+
+        factsum evaluate pairs.jsonl --model small
+    """
     stemming = stem_signature(stemmer, wordnet)
     if _holds_edits(corpus, encoding):
         if wordnet is not None:

@@ -29,21 +29,27 @@ Paths = Annotated[
     list[str] | None,
     option(
         "--facts",
-        text="CSV, TSV, xlsx, Parquet, JSON, JSONL, TOML, YAML, Turtle or N-Triples. "
-        "Repeat it for several; FILE:PART takes one table or sheet.",
+        metavar="FILE",
+        text="The facts, as CSV, TSV, xlsx, Parquet, JSON, JSONL, TOML, YAML, Turtle or "
+        "N-Triples. FILE:PART takes one table or sheet of a file.",
     ),
 ]
 Columns = Annotated[
     list[str] | None,
-    option(text='Use only these, divided by commas; "Grams=weight (g)" renames one.'),
+    option(
+        metavar="NAMES",
+        text='Use only these columns or keys, divided by commas. "Grams=weight (g)" renames one.',
+    ),
 ]
 Subject = Annotated[
     str | None,
     option(
         "--subject",
         "--subject-column",
-        text='The column of subjects, or a template such as "{Make} {Model}".',
-        show_default="name, or the first that is not an id",
+        metavar="NAME",
+        text='The column that names what each row is about, or a template such as "{Make} {Model}".'
+        " For a file about one unnamed thing, the name of that thing.",
+        show_default="the column called name, or the first that is not an id",
     ),
 ]
 Period = Annotated[str | None, option(text='Use this period\'s values, such as "Q3 2026".')]
@@ -52,7 +58,11 @@ DecimalMark = Annotated[
     option(text="The decimal mark in CSV and TSV.", show_default="found for each column"),
 ]
 GroupBy = Annotated[
-    str | None, option(text="Rows with the same value in this column are variants of one subject.")
+    str | None,
+    option(
+        metavar="COLUMN",
+        text="Take rows with the same value in this column for variants of one subject.",
+    ),
 ]
 MatchSubjects = Annotated[
     bool,

@@ -13,7 +13,12 @@ _WIDEST = 40  # characters to which a column is padded
 
 
 def facts(
-    files: Annotated[list[str], Argument(help="Files of facts; FILE:PART for one part.")],
+    files: Annotated[
+        list[str],
+        Argument(
+            metavar="FILE", help="Files of facts. FILE:PART takes one table or sheet of a file."
+        ),
+    ],
     columns: fact_files.Columns = None,
     subject: fact_files.Subject = None,
     period: fact_files.Period = None,
@@ -21,7 +26,12 @@ def facts(
     as_json: Json = False,
     encoding: Encoding = None,
 ) -> None:
-    """Print a table of facts as it was understood, with the place of each."""
+    """Show how a table of facts is understood.
+
+    Each subject is printed with its facts, and with the place that each was read from.
+
+        factsum facts plans.csv
+    """
     table = fact_files.FactFiles.of(files, columns, subject, period, decimal, encoding).table()
     subjects: dict[str, list[Fact]] = defaultdict(list)
     for fact in table:

@@ -29,7 +29,10 @@ def fix(
     paths: options.Paths = None,
     facts: fact_files.Paths = None,
     unsafe: Annotated[
-        bool, Option("--unsafe", help="Also apply the doubtful and the unsafe fixes.")
+        bool,
+        Option(
+            "--unsafe", help="Also apply doubtful fixes, and those in code, URLs and quotations."
+        ),
     ] = False,
     diff: Annotated[
         bool, Option("--diff", help="Print a unified diff, and write nothing.")
@@ -39,7 +42,12 @@ def fix(
     ] = False,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="Write to this file or folder, not in place."),
+        Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="Write to this file, not in place. For several inputs, it is a folder.",
+        ),
     ] = None,
     overwrite: options.Overwrite = False,
     no_track: options.NoTrack = False,
@@ -49,7 +57,7 @@ def fix(
     html: corpus.Html = None,
     output_format: options.OutputFormat = None,
     as_json: options.Json = False,
-    quiet: Annotated[bool, Option("--quiet", "-q", help="List only what is left.")] = False,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="List only what is left unfixed.")] = False,
     match_subjects: fact_files.MatchSubjects = False,
     columns: fact_files.Columns = None,
     subject: fact_files.Subject = None,
@@ -71,7 +79,13 @@ def fix(
     id_field: corpus.AnyIdField = None,
     facts_field: corpus.AnyFactsField = None,
 ) -> None:
-    """Rewrite stale values in place. Exit 1 if something stale is left."""
+    """Rewrite the values that no longer agree with the facts.
+
+    Files are changed in place, unless you give --diff or -o. Only safe fixes are made, and the rest
+    is listed. It exits 1 if something stale is left, and 2 on bad input.
+
+        factsum fix pricing.md --facts plans.csv --diff
+    """
     targets = Targets.of(paths or (), settings.given(locals()), isolated)
     form = options.output_form(output_format, as_json)
     piped = any(own.path == "-" for own in targets.files)

@@ -10,7 +10,7 @@ from factsum.models.folder import bundled_models
 
 
 def info() -> None:
-    """Print what was built, and what this machine offers."""
+    """Show the version, the bundled models and the usable hardware."""
     try:
         torch = importlib.metadata.version("torch")
     except importlib.metadata.PackageNotFoundError:

@@ -26,24 +26,36 @@ _POOL = "\0pool"  # a field's name that no corpus has
 
 
 def label(
-    corpora: Annotated[list[str], Argument(help='Corpora of {"text", "summary"}.')],
+    corpora: Annotated[
+        list[str],
+        Argument(metavar="CORPUS", help='Files of records with a "text" and a "summary".'),
+    ],
     output: Annotated[Path, Option("--output", "-o", help="The JSONL file to write.")],
     extractor: Annotated[
         str | None,
         Option(
-            help="The model that prunes; 'stored' for the records' ext_idx; 'none' for no pruning.",
+            metavar="MODEL",
+            help="The summarizer that picks each text's best sentences. 'stored' takes the "
+            "records' ext_idx, and 'none' takes every sentence.",
             show_default="small",
         ),
     ] = None,
-    index: Annotated[str | None, Option(help="Prune by this file of sent_id lists.")] = None,
+    index: Annotated[
+        str | None,
+        Option(
+            metavar="FILE", help="Take the best sentences from this JSONL file of sent_id lists."
+        ),
+    ] = None,
     index_output: Annotated[
-        Path | None, Option("--write-index", help="Also write such a file.")
+        Path | None,
+        Option("--write-index", help="Also write the best sentences as a file for --index."),
     ] = None,
     preset: PresetName = "cnndm",
     ext: Ext = None,
     sel: Sel = None,
     top: Annotated[
-        int | None, Option(min=1, help="Candidates to keep.", show_default="all")
+        int | None,
+        Option(min=1, help="Keep only this many of the best candidates.", show_default="all"),
     ] = None,
     overwrite: Overwrite = False,
     device: Device = "cpu",
@@ -55,10 +67,21 @@ def label(
     text_field: corpus.TextField = "text",
     id_field: corpus.IdField = "id",
     summary_field: Annotated[
-        str, Option(help="The one that holds the reference.", rich_help_panel="Corpora")
+        str,
+        Option(
+            metavar="NAME",
+            help="The field or column that holds the reference summary.",
+            rich_help_panel="Many texts",
+        ),
     ] = "summary",
 ) -> None:
-    """Add greedy-oracle labels and scored, sorted candidates to each record."""
+    """Add MatchSum's training labels to pairs of text and summary.
+
+    Each record gets its likeliest sentences, the candidate summaries made of them, sorted by ROUGE,
+    and the sentences that a greedy search finds best.
+
+        factsum label pairs.jsonl -o labelled.jsonl
+    """
     if index is not None and extractor is not None:
         raise InputError("--index and --extractor are two ways to prune; give only one")
     plan, reader = (

@@ -10,24 +10,38 @@ from factsum.cli.parameters import Argument, Option
 def make_edits(
     corpora: Annotated[
         list[Path],
-        Argument(help="Files, folders or tar archives of JSONL, WebNLG, E2E or RotoWire."),
+        Argument(
+            metavar="CORPUS",
+            help="Files, folders or tar archives of JSONL, WebNLG, E2E or RotoWire.",
+        ),
     ],
-    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FOLDER", help="The folder to write.")
+    ],
     recipe: Annotated[
         Literal["clauses", "paper"],
-        Option(help="clauses: for `factsum edit`. paper: FactEditor's template retrieval."),
+        Option(
+            help="How to make drafts: by cutting clauses, for `factsum edit`, or as the paper does."
+        ),
     ] = "clauses",
-    drafts: Annotated[int, Option(min=1, help="Most drafts a text, for --recipe paper.")] = 30,
+    drafts: Annotated[
+        int, Option(min=1, help="With --recipe paper, the most drafts to make of one text.")
+    ] = 30,
     hold_out: Annotated[
         bool, Option("--hold-out", help="Read only the training split; validate on 5% of it.")
     ] = False,
     without: Annotated[
         list[str] | None,
-        Option(help="A category to leave out of training; repeat it for several."),
+        Option(metavar="CATEGORY", help="A category of texts to leave out of training."),
     ] = None,
     seed: Seed = 0,
 ) -> None:
-    """Build the editor's training data from pairs of facts and text."""
+    """Build an editor's training data from texts and their facts.
+
+    It writes train.jsonl and valid.jsonl for `factsum train editor`.
+
+        factsum make-edits catalogue.jsonl -o data
+    """
     from factsum.training.editor.data import build
 
     statistics = build.make_edits(

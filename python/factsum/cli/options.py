@@ -8,8 +8,10 @@ from factsum.cli.parameters import Argument, Option
 from factsum.errors import InputError
 from factsum.summarization.presets import PRESETS, Preset
 
-Model = Annotated[str, Option(help="A bundled name, a model folder or a Hugging Face id.")]
-_READER = "What finds stale values: small, fast, large, or a reader's folder."
+Model = Annotated[
+    str, Option(help="A bundled model (see `factsum info`), a folder or a Hugging Face id.")
+]
+_READER = "The model that finds stale values: small, fast, large, or a folder."
 ReaderName = Annotated[str, Option("--reader", help=_READER)]
 AnyReader = Annotated[  # None leaves the choice to the configuration
     str | None,
@@ -18,47 +20,66 @@ AnyReader = Annotated[  # None leaves the choice to the configuration
 Paths = Annotated[
     list[str] | None,
     Argument(
+        metavar="PATH",
         help="Documents, folders, tables of texts, or - for standard input.",
-        show_default="what the configuration includes",
+        show_default="what the configuration includes, or else the working folder",
     ),
 ]
 OutputFormat = Annotated[
     Literal["text", "json", "github", "sarif"] | None,
-    Option(help="How problems are printed.", show_default="text"),
+    Option(help="How to print the problems.", show_default="text"),
 ]
 Isolated = Annotated[
-    bool, Option("--isolated", help="Ignore factsum.toml and pyproject.toml's settings.")
+    bool, Option("--isolated", help="Ignore the settings in factsum.toml and pyproject.toml.")
 ]
 NoTrack = Annotated[
     bool, Option("--no-track", help="In DOCX, write plain changes, not tracked ones.")
 ]
-Threads = Annotated[int | None, Option(min=1, help="Threads to use.", show_default="all cores")]
+Threads = Annotated[
+    int | None, Option(min=1, help="How many threads to use.", show_default="all cores")
+]
 Encoding = Annotated[
-    str | None, Option(help="The input's text encoding.", show_default="UTF-8, or by its BOM")
+    str | None,
+    Option(help="The input's text encoding.", show_default="UTF-8, or what a byte-order mark says"),
 ]
 Format = Annotated[
     str | None,
     Option(
-        help="text, markdown, html, latex, docx, pdf, srt, vtt or eml.",
-        show_default="by the suffix",
+        help="Read the input as text, markdown, html, latex, docx, pdf, srt, vtt or eml.",
+        show_default="what its suffix says",
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print the whole result as JSON.")]
-Seed = Annotated[int, Option(min=0, max=2**32, help="The same seed gives the same result.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace an existing result.")]
-Device = Annotated[str, Option(help="cpu, cuda or cuda:N.")]
+Seed = Annotated[
+    int, Option(min=0, max=2**32, help="The random seed. The same seed gives the same result.")
+]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace an output file that already exists.")
+]
+Device = Annotated[str, Option(help="Where to run: cpu, or cuda or cuda:N for a GPU.")]
 PresetName = Annotated[
     Literal["cnndm", "xsum", "reddit", "wikihow", "pubmed", "multinews"],
-    Option(help="The data set whose pool and summary sizes to use."),
+    Option(help="Set --ext and --sel as MatchSum does for this data set."),
 ]
 Ext = Annotated[
     int | None,
-    Option(min=1, help="Sentences left after pruning.", show_default="the preset's"),
+    Option(
+        min=1,
+        help="How many of a text's best sentences candidates are made of.",
+        show_default="the preset's",
+    ),
 ]
 Sel = Annotated[
-    str | None, Option(help="A candidate's sizes, such as 2,3.", show_default="the preset's")
+    str | None,
+    Option(
+        metavar="SIZES",
+        help="How many sentences a candidate summary may have, such as 2,3.",
+        show_default="the preset's",
+    ),
 ]
-Extractor = Annotated[str, Option(help="The model that prunes: a name, a folder or a hub id.")]
+Extractor = Annotated[
+    str, Option(metavar="MODEL", help="The summarizer that picks each text's best sentences.")
+]
 
 
 def preset_of(name: str, ext: int | None, sel: str | None) -> Preset:

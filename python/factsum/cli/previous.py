@@ -16,14 +16,26 @@ from factsum.facts.merging import keyed_like
 from factsum.facts.table import Facts
 
 Previous = Annotated[
-    list[str] | None, option("--previous", text="The facts when the text was last right.")
+    list[str] | None,
+    option(
+        "--previous",
+        metavar="FILE",
+        text="The facts as they were when the text was last right. They help to find stale values.",
+    ),
 ]
 Since = Annotated[
     str | None,
-    option("--since", metavar="REV", text="Take those from the same files at this git revision."),
+    option(
+        "--since",
+        metavar="REV",
+        text="Take the previous facts from the same files at this git revision.",
+    ),
 ]
 PreviousPeriod = Annotated[
-    str | None, option("--previous-period", text="Move the text on from this period to --period.")
+    str | None,
+    option(
+        "--previous-period", metavar="PERIOD", text="Move the text on from this period to --period."
+    ),
 ]
 
 

@@ -16,38 +16,59 @@ _MEASURES = ("precision", "recall", "fmeasure")
 
 
 def rouge(
-    predictions: Annotated[str, Argument(help="One summary a line, or a .jsonl file.")],
+    predictions: Annotated[
+        str, Argument(help="The summaries to score: one a line, or a .jsonl file.")
+    ],
     references: Annotated[
-        list[str], Argument(help="One file for each reference; the best match counts.")
+        list[str],
+        Argument(
+            help="The references, in the same order. With several files, the best match counts."
+        ),
     ],
     compare: Annotated[
-        str | None, Option(help="A second system's predictions, for a paired test.")
+        str | None, Option(metavar="FILE", help="A second system's predictions, for a paired test.")
     ] = None,
     types: Annotated[
-        str, Option(help="Of rouge1 to rouge9, rougeL, rougeLsum and rougeSU4, with commas.")
+        str,
+        Option(help="Any of rouge1 to rouge9, rougeL, rougeLsum and rougeSU4, divided by commas."),
     ] = "rouge1,rouge2,rougeLsum",
-    stem: Annotated[bool, Option(help="Stem the words.")] = True,
+    stem: Annotated[
+        bool, Option(help='Reduce words to their stems, so that "cats" matches "cat".')
+    ] = True,
     stemmer: Stemmer = "porter",
     wordnet: WordNet = None,
     tokenizer: Annotated[
-        Literal["default", "unicode"], Option(help="unicode keeps every script.")
+        Literal["default", "unicode"],
+        Option(help="The default keeps only a to z and digits; unicode keeps every script."),
     ] = "default",
     separator: Annotated[
-        str | None, Option(help="What divides the sentences on a line, such as '<n>'.")
+        str | None,
+        Option(metavar="TEXT", help="What divides the sentences on a line, such as '<n>'."),
     ] = None,
     split_sentences: Annotated[
-        bool, Option("--split-sentences", help="Find the sentences in each string.")
+        bool, Option("--split-sentences", help="Find each summary's sentences, for rougeLsum.")
     ] = False,
-    field: Annotated[str, Option(help="The predictions' field in JSONL.")] = "summary",
-    reference_field: Annotated[str, Option(help="The references' field.")] = "summary",
-    samples: Annotated[int, Option(min=1, max=10**7, help="Resamples.")] = 1000,
-    confidence: Annotated[float, Option(help="The intervals' level.")] = 0.95,
+    field: Annotated[
+        str, Option(metavar="NAME", help="The JSONL field that holds a prediction.")
+    ] = "summary",
+    reference_field: Annotated[
+        str, Option(metavar="NAME", help="The JSONL field that holds a reference.")
+    ] = "summary",
+    samples: Annotated[
+        int, Option(min=1, max=10**7, help="How many resamples make an interval.")
+    ] = 1000,
+    confidence: Annotated[float, Option(help="The intervals' level, between 0 and 1.")] = 0.95,
     seed: Seed = 0,
     as_json: Json = False,
     encoding: Encoding = None,
     threads: Threads = None,
 ) -> None:
-    """Score summaries against references: means in percent, with confidence intervals."""
+    """Score summaries against references with ROUGE.
+
+    It prints means in percent, their confidence intervals, and a signature of the settings.
+
+        factsum rouge predictions.txt references.txt
+    """
     if not 0 < confidence < 1:
         raise InputError(f"--confidence must lie between 0 and 1, not {confidence}")
     if stemmer == "perl" and not stem:

@@ -9,11 +9,16 @@ from factsum.metrics.perl_stems import fingerprint, read_exceptions
 
 Stemmer = Annotated[
     Literal["porter", "perl"],
-    Option(help="porter is rouge-score's; perl is ROUGE-1.5.5's, and needs --wordnet."),
+    Option(
+        help="Stem as the rouge-score package does, or as the Perl ROUGE-1.5.5 (with --wordnet)."
+    ),
 ]
 WordNet = Annotated[
     Path | None,
-    Option(help="For --stemmer perl, the folder of WordNet's adj.exc, noun.exc and so on."),
+    Option(
+        metavar="FOLDER",
+        help="For --stemmer perl, the folder of WordNet's adj.exc, noun.exc and so on.",
+    ),
 ]
 
 

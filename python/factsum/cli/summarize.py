@@ -37,34 +37,55 @@ def summarize(
         list[str],
         Argument(
             metavar="FILE...",
-            help="A document, - for standard input, or a corpus; or several, for one summary.",
+            help="One or more documents, - for standard input, or a folder or table of texts.",
         ),
     ],
     query: Annotated[
-        str | None, Option(help="Choose the sentences that answer this question.")
+        str | None,
+        Option(metavar="QUESTION", help="Choose the sentences that answer this question."),
     ] = None,
-    sentences: Annotated[int | None, Option(help="Exactly this many sentences.")] = None,
-    max_words: Annotated[int | None, Option(help="At most this many words.")] = None,
-    max_chars: Annotated[int | None, Option(help="At most this many characters.")] = None,
-    max_tokens: Annotated[int | None, Option(min=1, help="At most this many tokens.")] = None,
+    sentences: Annotated[int | None, Option(help="Take exactly this many sentences.")] = None,
+    max_words: Annotated[int | None, Option(help="Never exceed this many words.")] = None,
+    max_chars: Annotated[int | None, Option(help="Never exceed this many characters.")] = None,
+    max_tokens: Annotated[
+        int | None, Option(min=1, help="Never exceed this many tokens, as --tokenizer counts them.")
+    ] = None,
     tokenizer: Annotated[
         str | None,
-        Option(help="What counts them: a tokenizer.json, or a model's folder or id."),
+        Option(
+            metavar="NAME",
+            help="For --max-tokens: a tokenizer.json, its folder or a Hugging Face id.",
+        ),
     ] = None,
-    ratio: Annotated[float | None, Option(help="This share of the sentences, up to 1.")] = None,
+    ratio: Annotated[
+        float | None, Option(help="Take this share of the sentences, from 0 to 1.")
+    ] = None,
     pin: Annotated[
         list[str] | None,
-        Option(help="Always take this sentence number (from 0), or those with this phrase."),
+        Option(
+            metavar="N|PHRASE",
+            help="Always take the sentence with this number (from 0), or those with this phrase.",
+        ),
     ] = None,
-    exclude: Annotated[list[str] | None, Option(help="Never take it, or them.")] = None,
-    language: Annotated[str, Option(help="A name or a code, for sentence splitting.")] = "en",
+    exclude: Annotated[
+        list[str] | None,
+        Option(
+            metavar="N|PHRASE",
+            help="Never take the sentence with this number, or those with this phrase.",
+        ),
+    ] = None,
+    language: Annotated[
+        str, Option(help="The language's name or code, which guides the sentence splitting.")
+    ] = "en",
     standalone: Annotated[
-        bool, Option(help="Take a sentence only with those that it leans on.")
+        bool, Option(help='Take a sentence like "He agreed." only with those that explain it.')
     ] = True,
     facts: fact_files.Paths = None,
-    add: Annotated[bool, Option("--add", help="Also add missing facts, if they fit.")] = False,
+    add: Annotated[
+        bool, Option("--add", help="With --facts, also add missing facts, if they fit.")
+    ] = False,
     remove: Annotated[
-        bool, Option("--remove", help="Also remove what the facts do not hold.")
+        bool, Option("--remove", help="With --facts, also remove the values that no fact holds.")
     ] = False,
     match_subjects: fact_files.MatchSubjects = False,
     columns: fact_files.Columns = None,
@@ -89,7 +110,14 @@ def summarize(
     text_field: corpus.TextField = "text",
     id_field: corpus.IdField = "id",
 ) -> None:
-    """Print a document's best set of sentences. With no limit, the model sets the size."""
+    """Summarize a document by choosing the best of its own sentences.
+
+    With no limit, the model chooses the length. Several documents get one summary together. A
+    folder or a table of texts, with -o, gets a summary for each text. With --facts, the summary's
+    stale values are corrected.
+
+        factsum summarize article.txt --max-words 60
+    """
     if facts is None and (add or remove or match_subjects):
         raise InputError("--add, --remove and --match-subjects need --facts FILE")
     if facts is None and (columns or period or decimal):

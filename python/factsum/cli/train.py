@@ -10,32 +10,40 @@ from factsum._arguments import thread_count
 from factsum.cli.options import Device, Ext, Extractor, PresetName, Seed, Sel, Threads, preset_of
 from factsum.errors import require_torch
 
-app = typer.Typer(help="Train a model (needs the torch extra).", no_args_is_help=True)
+app = typer.Typer(help="Train a model on your own data. This needs the torch extra.")
 
-Output = Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")]
-Valid = Annotated[list[Path], typer.Option(help="Validation file; repeat it for several.")]
-Epochs = Annotated[int, typer.Option(min=1, help="Passes over the training data.")]
+Output = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FOLDER", help="The model folder to write.")
+]
+Valid = Annotated[list[Path], typer.Option(help="Held-out data, which chooses the best weights.")]
+Epochs = Annotated[int, typer.Option(min=1, help="How many passes to make over the data.")]
 Rate = Annotated[float, typer.Option(help="The peak learning rate.")]
-BatchSize = Annotated[int, typer.Option(min=1, help="Examples in one update.")]
+BatchSize = Annotated[int, typer.Option(min=1, help="How many examples make one update.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on from the folder's checkpoint.")]
 
 Labelled = Annotated[
     list[Path], typer.Argument(help='JSONL of {"text", "summary"}, labelled or not.')
 ]
 EncoderName = Annotated[str, typer.Option(help="A Hugging Face encoder's id or folder.")]
-Window = Annotated[int | None, typer.Option(help="Tokens read at once.", show_default="up to 512")]
+Window = Annotated[
+    int | None,
+    typer.Option(help="How many tokens the encoder reads at once.", show_default="up to 512"),
+]
 Dropout = Annotated[
-    float | None, typer.Option(min=0, max=0.9, help="In the encoder.", show_default="its own")
+    float | None,
+    typer.Option(min=0, max=0.9, help="The encoder's dropout rate.", show_default="its own"),
 ]
 Passes = Annotated[
     int, typer.Option(min=0, help="Passes over the data; 0 saves the untrained start.")
 ]
 Scale = Annotated[
-    float, typer.Option(help="The rate is this times min(step^-0.5, step * warm-up^-1.5).")
+    float, typer.Option(help="The rate is this times min(step^-0.5, step * warmup^-1.5).")
 ]
 Steps = Annotated[int | None, typer.Option(min=1, help="Updates in all, in place of --epochs.")]
-WarmUp = Annotated[int, typer.Option(min=1, help="Steps over which the rate rises.")]
-MicroBatch = Annotated[int, typer.Option(min=1, help="Documents in memory at once.")]
+WarmUp = Annotated[int, typer.Option(min=1, help="For how many steps the learning rate rises.")]
+MicroBatch = Annotated[
+    int, typer.Option(min=1, help="How many documents to hold in memory at once.")
+]
 
 
 @app.command()
@@ -43,9 +51,14 @@ def summarizer(
     files: Annotated[list[Path], typer.Argument(help='JSONL files of {"text", "summary"}.')],
     valid: Valid,
     output: Output,
-    init: Annotated[str | None, typer.Option(help="Adapt this model, such as small.")] = None,
+    init: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Start from this summarizer, such as small.")
+    ] = None,
     vectors: Annotated[
-        str, typer.Option(help="Without --init: the encoder whose word vectors to start from.")
+        str,
+        typer.Option(
+            metavar="ENCODER", help="Without --init, the encoder whose word vectors to start from."
+        ),
     ] = "sentence-transformers/all-MiniLM-L6-v2",
     epochs: Epochs = 3,
     learning_rate: Rate = 0.002,
@@ -72,7 +85,9 @@ def ranker(
     output: Output,
     encoder: Annotated[
         Path | None,
-        typer.Option(help="A sentence encoder's folder.", show_default="all-MiniLM-L6-v2"),
+        typer.Option(
+            metavar="FOLDER", help="A sentence encoder's folder.", show_default="all-MiniLM-L6-v2"
+        ),
     ] = None,
     epochs: Epochs = 10,
     learning_rate: Rate = 0.02,
@@ -81,7 +96,7 @@ def ranker(
     threads: Threads = None,
     resume: Resume = False,
 ) -> None:
-    """Fit the mix of vectors and BM25 that ranks sentences for a question."""
+    """Train a ranker, which finds the sentences that answer a question."""
     require_torch("training")
     from factsum.training.loop import Run
     from factsum.training.ranker.task import train_ranker
@@ -97,7 +112,10 @@ def head(
     output: Output,
     encoder: EncoderName = "facebook/bart-large-cnn",
     cache: Annotated[
-        Path | None, typer.Option(help="A folder that keeps the encoder's states between runs.")
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="A folder that keeps the encoder's states between runs."
+        ),
     ] = None,
     epochs: Epochs = 4,
     learning_rate: Rate = 0.001,
@@ -160,10 +178,14 @@ def matcher(
     ext: Ext = None,
     sel: Sel = None,
     pooling: Annotated[
-        Literal["first", "mean"], typer.Option(help="Of the tokens' vectors.")
+        Literal["first", "mean"],
+        typer.Option(help="Represent a text by its first token's vector, or by the mean."),
     ] = "first",
     candidates: Annotated[
-        int | None, typer.Option(min=2, help="Drawn for each document.", show_default="all")
+        int | None,
+        typer.Option(
+            min=2, help="How many candidates to draw for each document.", show_default="all"
+        ),
     ] = None,
     window: Window = None,
     dropout: Dropout = None,
@@ -216,7 +238,7 @@ def editor(
     threads: Threads = None,
     resume: Resume = False,
 ) -> None:
-    """Train FactEditor on editing examples."""
+    """Train an editor, FactEditor, on drafts and their revisions."""
     require_torch("training")
     from factsum.training.editor.command import PRESETS, train_editor
     from factsum.training.loop import Run
@@ -241,11 +263,19 @@ def reader(
     rank: Annotated[
         int, typer.Option(min=0, help="Learn and store only changes of this rank to the encoder.")
     ] = 0,
-    teacher: Annotated[str | None, typer.Option(help="A better reader to learn from.")] = None,
-    proposer: Annotated[
-        str | None, typer.Option(help="A reader like fast to reuse, trained on the first files.")
+    teacher: Annotated[
+        str | None, typer.Option(metavar="READER", help="A better reader to learn from.")
     ] = None,
-    proposer_epochs: Annotated[int, typer.Option(min=1, help="Passes for the proposer.")] = 10,
+    proposer: Annotated[
+        str | None,
+        typer.Option(
+            metavar="READER",
+            help="Reuse this first stage, such as fast. List its training files first.",
+        ),
+    ] = None,
+    proposer_epochs: Annotated[
+        int, typer.Option(min=1, help="How many passes train the first stage, the proposer.")
+    ] = 10,
     epochs: Annotated[
         int, typer.Option(min=0, help="Passes for the encoder; 0 makes a reader like fast.")
     ] = 3,
@@ -253,7 +283,10 @@ def reader(
     learning_rate: Rate = 0.00015,
     batch_size: BatchSize = 16,
     bfloat16: Annotated[
-        bool, typer.Option("--bfloat16", help="Faster where the hardware has it, else far slower.")
+        bool,
+        typer.Option(
+            "--bfloat16", help="Train in bfloat16: faster if the processor has it, else far slower."
+        ),
     ] = False,
     seed: Seed = 0,
     device: Device = "cpu",

@@ -105,7 +105,7 @@ def run_job(
     total, failed = output.counts["records"], output.counts["failed"]
     failures = f'; {failed:,} could not be done, and have an "error" field' if failed else ""
     if name is None:
-        report(f"{total:,} records written to {plan.output}{failures}")
+        report(f"{total:,} record{'s' * (total != 1)} written to {plan.output}{failures}")
     return output.counts
 
 
