@@ -20,14 +20,24 @@ FactLists = Iterable[Iterable[Any]]
 
 
 class Checker:
-    """A loaded reader; make one with `load`. Several threads may use it at once."""
+    """A loaded reader, for checking or fixing many texts.
+
+    Make one with `load`. Several threads may use it at once.
+    """
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
 
     @classmethod
     def load(cls, reader: PathLike = "small", *, threads: int | None = None) -> "Checker":
-        """Open "small", "fast", "large", a folder from `factsum train reader`, or a hub id."""
+        """Load a reader.
+
+        Args:
+            reader: The model that decides which fact a value states: "small", "large", "fast", a
+                folder from `factsum train reader`, or a Hugging Face id.
+            threads: How many threads to use. By default, one for each core that the process may
+                use.
+        """
         return cls(open_reader(reader, thread_count(threads)))
 
     def check_batch(
@@ -38,7 +48,18 @@ class Checker:
         previous: FactLists | None = None,
         format: str | None = None,
     ) -> list[Check]:
-        """Check each text against its own facts. `previous` has an earlier table for each."""
+        """Check each text against its own facts, as `factsum.check` does.
+
+        Args:
+            texts: The strings, Paths or Documents to check.
+            fact_lists: One table of facts for each text.
+            previous: For each text, its table as it was when the text was last right.
+            format: The markup of a string: "markdown", "html" or "latex". By default it is plain
+                text.
+
+        Returns:
+            The findings of each text, in order.
+        """
         results = []
         for draft, updater in self._updaters(texts, fact_lists, previous, format):
             _warn(found := examine(draft.view, updater))
@@ -54,7 +75,19 @@ class Checker:
         previous: FactLists | None = None,
         format: str | None = None,
     ) -> list[Revision]:
-        """Fix each text against its own facts. The options are those of `factsum.fix`."""
+        """Fix each text against its own facts, as `factsum.fix` does.
+
+        Args:
+            texts: The strings, Paths or Documents to fix.
+            fact_lists: One table of facts for each text.
+            unsafe: Also apply every stale or doubtful finding that has an expected value.
+            previous: For each text, its table as it was when the text was last right.
+            format: The markup of a string: "markdown", "html" or "latex". By default it is plain
+                text.
+
+        Returns:
+            The revision of each text, in order.
+        """
         results = []
         for draft, updater in self._updaters(texts, fact_lists, previous, format):
             _warn(found := propose(draft.view, updater, lambda own: unsafe or own.is_safe))
@@ -101,13 +134,21 @@ def check(
     reader: PathLike = "small",
     format: str | None = None,
 ) -> Check:
-    """List the facts that `text` states or lacks, and its stale, doubtful and unsupported values.
+    """Compare a text with its facts, and change nothing.
 
-    `text` is a Document, a Path, or a string in `format`: "markdown", "html", "latex" or, by
-    default, plain text. Offsets refer to its source. `previous` is the table as it was when the
-    text was last right; if both were read with a `period`, the text moves on from the one to the
-    other. `reader` is "small", "fast", "large" or a folder. Otherwise a negated value, or one given
-    as past ("up from 900"), is not stale.
+    A negated value, or one that is given as past ("up from 900"), is not stale.
+
+    Args:
+        text: A string, the Path of a file, or a Document. Offsets refer to its source.
+        facts: A `Facts` table, or anything that `Facts` takes. It may be partial.
+        previous: The table as it was when the text was last right, which finds more stale values.
+            If both tables were read with a `period`, the text moves on from the one to the other.
+        reader: The model that decides which fact a value states: "small", "large", "fast", a folder
+            from `factsum train reader`, or a Hugging Face id.
+        format: The markup of a string: "markdown", "html" or "latex". By default it is plain text.
+
+    Returns:
+        The facts that the text states or lacks, and its stale, doubtful and unsupported values.
     """
     drafts, tables = [Draft(text, format)], [facts_for_one_text(facts)]
     earlier = None if previous is None else [previous]
@@ -123,11 +164,24 @@ def fix(
     reader: PathLike = "small",
     format: str | None = None,
 ) -> Revision:
-    """Rewrite the values of `text` that no longer agree with `facts`, and nothing else.
+    """Rewrite the values of a text that no longer agree with the facts, and nothing else.
 
-    The table may be partial. Only the safe findings of `check` are applied; with `unsafe`, every
-    stale or doubtful one that has an expected value. The rest are listed in `unresolved`. The other
-    arguments are those of `check`. No file is written.
+    No file is written. The result is read again until it asks for no change, so fixing twice
+    changes nothing more.
+
+    Args:
+        text: A string, the Path of a file, or a Document. Offsets refer to its source.
+        facts: A `Facts` table, or anything that `Facts` takes. It may be partial.
+        unsafe: Also apply every stale or doubtful finding that has an expected value. By default,
+            only the safe findings of `check` are applied.
+        previous: The table as it was when the text was last right, which finds more stale values.
+            If both tables were read with a `period`, the text moves on from the one to the other.
+        reader: The model that decides which fact a value states: "small", "large", "fast", a folder
+            from `factsum train reader`, or a Hugging Face id.
+        format: The markup of a string: "markdown", "html" or "latex". By default it is plain text.
+
+    Returns:
+        The new text, its edits, and the findings that were left alone.
     """
     drafts, tables = [Draft(text, format)], [facts_for_one_text(facts)]
     earlier = None if previous is None else [previous]

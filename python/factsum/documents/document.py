@@ -41,7 +41,15 @@ class Place:
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """A file as typed blocks; make one with `factsum.read_document`."""
+    """A file as typed blocks, such as headings and paragraphs. Make one with `read_document`.
+
+    Attributes:
+        name: The file's name, as messages show it.
+        format: The format that it was read as, such as "markdown".
+        blocks: Its parts in order, each with a `text` and a `kind`: heading, paragraph, list item,
+            table cell, code, quotation, caption, note, reference, furniture (such as menus and page
+            numbers), reply or signature.
+    """
 
     name: str
     format: str
@@ -53,7 +61,7 @@ class Document:
 
     @property
     def text(self) -> str:
-        """The prose as a reader sees it."""
+        """The prose as a reader sees it, with blank lines between blocks and tabs between cells."""
         return self._text.text
 
     @property
@@ -63,29 +71,47 @@ class Document:
 
     @property
     def view(self) -> str:
-        """Every format as the same light Markdown, for checking."""
+        """What is checked: any format as the same light Markdown, less furniture and references."""
         return self.viewed.text
 
     @property
     def prose(self) -> str:
-        """The main text's headings and sentences, for summarizing."""
+        """What is summarized: the main text's headings, paragraphs, list items and quotations."""
         return self._prose.text
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:
-        """From offsets in `view` to offsets in `source`."""
+        """Turn offsets in `view` into offsets in `source`.
+
+        Args:
+            start: Where the stretch starts in `view`.
+            end: Where it ends in `view`.
+        """
         return self._source_span(self.viewed, start, end)
 
     def prose_span(self, start: int, end: int) -> tuple[int, int]:
-        """From offsets in `prose` to offsets in `source`."""
+        """Turn offsets in `prose` into offsets in `source`.
+
+        Args:
+            start: Where the stretch starts in `prose`.
+            end: Where it ends in `prose`.
+        """
         return self._source_span(self._prose, start, end)
 
     def block_at(self, start: int) -> Block | None:
-        """The block at an offset in `view`, or the next one."""
+        """The block at an offset, or the next one.
+
+        Args:
+            start: An offset in `view`.
+        """
         near = self.viewed.near(start)
         return near and self.blocks[near.block]
 
     def place(self, start: int) -> Place:
-        """Where people will find an offset in `view`."""
+        """Where people will find an offset: a line and column, a page, or a paragraph.
+
+        Args:
+            start: An offset in `view`.
+        """
         if self.markup is not None:
             at = self.source_span(start, start + 1)[0]
             line = bisect_right(self._lines, at)
@@ -100,7 +126,13 @@ class Document:
         return Place(column=column, heading=heading, paragraph=paragraph or None, row=row)
 
     def span_of(self, block: int, start: int, end: int) -> tuple[int, int]:
-        """From offsets in a block's view to offsets in `source`."""
+        """Turn offsets in one block's view into offsets in `source`.
+
+        Args:
+            block: The block's index in `blocks`.
+            start: Where the stretch starts in the block's view.
+            end: Where it ends in the block's view.
+        """
         if self.markup is None:
             return self._text.offset(block, start), self._text.offset(block, end)
         return self.blocks[block].source_span(start, end)

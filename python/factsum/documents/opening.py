@@ -52,9 +52,13 @@ _UNREADABLE = (".doc", ".odt", ".rtf", ".pages", ".msg", ".pptx", ".epub")
 def read_document(
     path: PathLike, *, encoding: str | None = None, format: str | None = None
 ) -> Document:
-    """Read plain text, Markdown, HTML, LaTeX, DOCX, PDF, SRT, VTT or EML.
+    """Read a file of plain text, Markdown, HTML, LaTeX, DOCX, PDF, subtitles or mail.
 
-    The suffix gives the format, unless `format` does. Any other suffix means plain text.
+    Args:
+        path: The file to read.
+        encoding: Its text encoding. By default it is UTF-8, or what a byte-order mark says.
+        format: "text", "markdown", "html", "latex", "docx", "pdf", "srt", "vtt" or "eml". By
+            default the suffix decides, and an unknown suffix means plain text.
     """
     suffix, name = format_suffix(path), display_name(path)
     if format is None and suffix in _UNREADABLE:

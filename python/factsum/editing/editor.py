@@ -27,7 +27,10 @@ _GPU_CHUNK = 1024
 
 
 class Editor(Reloadable):
-    """A loaded model; make one with `load`. Several threads may use it at once."""
+    """A loaded editor, for editing many drafts.
+
+    Make one with `load`. Several threads may use it at once.
+    """
 
     def __init__(
         self,
@@ -51,12 +54,18 @@ class Editor(Reloadable):
         threads: int | None = None,
         reader: PathLike = "small",
     ) -> "Editor":
-        """Open a bundled name, a model folder or a Hugging Face id.
+        """Load an editor, and the reader that finds its stale values.
 
-        `backend="torch"` decodes with the PyTorch reference, on PyTorch's own threads.
-        `backend="int8"` decodes about twice as fast on a CPU, but may settle a near tie otherwise.
-        `device` is where decoding runs; linking always runs on the CPU. `reader` finds the
-        stale values, as it does for `factsum.fix`.
+        Args:
+            model: A bundled editor's name, a folder from `factsum train editor`, or a Hugging Face
+                id.
+            backend: "native"; "int8", which decodes about twice as fast on a CPU but may settle a
+                near tie otherwise; or "torch", the PyTorch reference, on PyTorch's own threads.
+            device: Where decoding runs: "cpu", "cuda" or "cuda:N". The rest always runs on the CPU.
+            threads: How many threads to use. By default, one for each core that the process may
+                use.
+            reader: The model that decides which fact a value states: "small", "large", "fast", a
+                folder from `factsum train reader`, or a Hugging Face id.
         """
         if backend not in ("native", "int8", "torch"):
             raise InputError(f"backend must be 'native', 'int8' or 'torch', not {backend!r}")
@@ -92,7 +101,21 @@ class Editor(Reloadable):
         update: bool = True,
         format: str | None = None,
     ) -> list[Revision]:
-        """Edit each draft against its own facts. The options are those of `factsum.edit`."""
+        """Edit each draft against its own facts, as `factsum.edit` does.
+
+        Args:
+            drafts: The strings, Paths or Documents to edit.
+            fact_lists: One table of facts for each draft.
+            add: Add the facts that the draft lacks.
+            remove: Remove each name, number and date that no fact holds, with its clause. Pass
+                False if the table is partial.
+            update: Replace the values that disagree with their facts.
+            format: The markup of a string: "markdown", "html" or "latex". By default it is plain
+                text.
+
+        Returns:
+            The revision of each draft, in order.
+        """
         opened = as_drafts("drafts", drafts, format)
         tables = tables_for(opened, fact_lists, noun="drafts")
         revisions = []
@@ -179,14 +202,25 @@ def edit(
     reader: PathLike = "small",
     format: str | None = None,
 ) -> Revision:
-    """Make `draft` agree with `facts`, which are (subject, predicate, object) triples.
+    """Make a draft say all the facts of a table, and no others.
 
-    Missing facts are added, stale values updated, and values that no fact holds are removed with
-    their clause: pass `remove=False` when the table is partial. Every character outside an edit is
-    unchanged. What is left alone is listed in `unresolved`, with the reason. A warning says
-    if over a third of the draft is removed.
+    Words are added and removed only in prose, and no file is written. A warning says if over a
+    third of the draft is removed.
 
-    `draft` and `format` are as in `factsum.check`. Words are added and removed only in prose.
+    Args:
+        draft: A string, the Path of a file, or a Document. Offsets refer to its source.
+        facts: A `Facts` table, or anything that `Facts` takes. It is taken to be complete.
+        add: Add the facts that the draft lacks.
+        remove: Remove each name, number and date that no fact holds, with its clause. Pass False if
+            the table is partial.
+        update: Replace the values that disagree with their facts.
+        model: A bundled editor's name, a folder from `factsum train editor`, or a Hugging Face id.
+        reader: The model that decides which fact a value states: "small", "large", "fast", a folder
+            from `factsum train reader`, or a Hugging Face id.
+        format: The markup of a string: "markdown", "html" or "latex". By default it is plain text.
+
+    Returns:
+        The new text, its edits, and what was left alone, with the reasons.
     """
     opened, table = Draft(draft, format, "draft"), facts_for_one_text(facts)
     bundled = isinstance(model, str) and model in bundled_models("editor")

@@ -20,6 +20,14 @@ _FULL_WIDTH = re.compile("[０-９][０-９，．－／]*")
 
 
 class Fact(NamedTuple):
+    """One statement, such as ("Solo", "price", "9"). Its three parts are strings.
+
+    Attributes:
+        subject: The thing that the fact is about.
+        predicate: The property of that thing.
+        object: The property's value.
+    """
+
     subject: str
     predicate: str
     object: str

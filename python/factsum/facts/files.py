@@ -52,15 +52,20 @@ def read_facts(
     encoding: str | None = None,
     subject_column: str | None = None,
 ) -> Facts:
-    """Read CSV, TSV, xlsx, Parquet, JSON, JSONL, TOML, YAML, Turtle or N-Triples.
+    """Read facts from CSV, TSV, xlsx, Parquet, JSON, JSONL, TOML, YAML, Turtle or N-Triples.
 
-    path: a file, or a list of them. "pyproject.toml:project" takes one table, or one sheet.
-    columns: the only columns or keys to use. "Variant Grams=weight (g)" renames one.
-    subject: the column of subjects, or a template such as "{Make} {Model}". For a file about one
-        unnamed subject, its name. `subject_column` is the same.
-    period: the one to use, in a table with a column or a row for each, such as "Q3 2026".
-    decimal: "point" or "comma", for a CSV or TSV file whose numbers do not show which it uses.
-    aliases: the other names of subjects, beside those in a column or key called "aliases".
+    Args:
+        path: A file, or a list of files to join. "pyproject.toml:project" takes one table of a
+            file, or one sheet of a workbook.
+        columns: The only columns or keys to use. "Variant Grams=weight (g)" renames one, and so
+            does a dict from old names to new.
+        subject: The column of subjects, or a template such as "{Make} {Model}". For a file about
+            one unnamed subject, its name.
+        period: The period to use, such as "Q3 2026", in a table with a column or a row for each.
+        decimal: "point" or "comma", for a CSV or TSV file whose numbers do not show which it uses.
+        aliases: The other names of subjects, beside those in a column or key called "aliases".
+        encoding: The text encoding of a file that is not valid UTF-8.
+        subject_column: Another name for `subject`.
     """
     if None not in (subject, subject_column):
         raise InputError("subject and subject_column are one option; give only one")

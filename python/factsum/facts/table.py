@@ -26,13 +26,15 @@ class Series(NamedTuple):
 
 
 class Facts(Sequence[Fact]):
-    """Distinct facts, in order, checked once. A fact with an empty object is no fact.
+    """A table of facts: a sequence of distinct `Fact` triples, checked once for reuse.
 
-    Give a list of (subject, predicate, object), or of dicts with those keys; a list of dicts with a
-    name and a key for each predicate; a dict from each subject to such a dict; or a DataFrame. A
-    list holds several values of one predicate. Numbers and dates become text.
+    Numbers and dates become text. A fact with an empty value is left out.
 
-    `aliases` gives the other names of subjects.
+    Args:
+        facts: A list of (subject, predicate, object), or of dicts with those keys; a list of dicts
+            with a name and a key for each predicate; a dict from each subject to such a dict; or a
+            DataFrame. A list in place of a value holds several values of one predicate.
+        aliases: For each subject, the other names that a text may call it by.
     """
 
     def __init__(
@@ -52,6 +54,12 @@ class Facts(Sequence[Fact]):
 
     @classmethod
     def of_entries(cls, entries: Iterable[Entry], series: Series | None = None) -> "Facts":
+        """Rebuild a table from its `entries`.
+
+        Args:
+            entries: The facts with their origins, and the aliases.
+            series: Where the table's other periods can be read, if it is one period's.
+        """
         facts = cls.__new__(cls)
         facts._hold(entries)
         facts._series = series
@@ -74,7 +82,11 @@ class Facts(Sequence[Fact]):
         self.columns: Mapping[str, frozenset[str]] = {}
 
     def origin(self, fact: Sequence[str]) -> str | None:
-        """The file and the cell or key that a fact was read from, if it was read from a file."""
+        """The file and the cell or key that a fact was read from, or None if there was no file.
+
+        Args:
+            fact: One of this table's facts.
+        """
         at = self._positions.get(Fact(*fact))
         return None if at is None else self._places[at] + self._parts[at] or None
 
@@ -84,9 +96,14 @@ class Facts(Sequence[Fact]):
         yield from _alias_entries(self.aliases)
 
     def about(self, draft: str) -> "Facts":
-        """The facts of the subjects that `draft` names, by name or alias, and of an unnamed one.
+        """The facts of the subjects that a text names, and of an unnamed subject.
 
-        The first call builds an index.
+        The first call builds an index, in about a second for 100,000 rows. The longest name or
+        alias at each place counts, in any case and with or without accents. A surname, or a name
+        without its "Inc." or bracket, counts if it is one subject's alone.
+
+        Args:
+            draft: The text in which to look for the subjects' names.
         """
         if not isinstance(draft, str):
             raise InputError(f"draft must be a string, not {type(draft).__name__}")

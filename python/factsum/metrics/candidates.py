@@ -60,7 +60,13 @@ def _unpadded(row: list[int]) -> tuple[int, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """Best first; equal scores are in the order of their `indices`."""
+    """Scored sets of sentences, best first. Equal scores are in the order of their indices.
+
+    Attributes:
+        indices: A sequence with a tuple of sentence numbers for each set. Its `array` is the same
+            as one NumPy array, padded with -1.
+        scores: Each set's mean F1 of stemmed ROUGE-1, ROUGE-2 and ROUGE-Lsum, from 0 to 1.
+    """
 
     indices: IndexSets
     scores: NDArray[np.float64]
@@ -71,7 +77,13 @@ class Candidates:
 
 @dataclass(frozen=True)
 class Oracle:
-    """`optimal` says that no set was left that could score higher."""
+    """The best set of sentences that a search found.
+
+    Attributes:
+        indices: The sentences' numbers, from 0.
+        score: The set's mean F1 of stemmed ROUGE-1, ROUGE-2 and ROUGE-Lsum, from 0 to 1.
+        optimal: Whether the search proved that no set scores higher.
+    """
 
     indices: tuple[int, ...]
     score: float
@@ -88,10 +100,16 @@ def candidates(
     device: str = "cpu",
     threads: int | None = None,
 ) -> Candidates:
-    """Score and sort every set of `sentences` that has one of the `sizes`.
+    """Score every set of a document's sentences against a reference summary, and sort them.
 
-    `among` restricts the sets to those sentence numbers. `top` keeps only the best so many, and
-    memory then does not grow with the number of sets.
+    Args:
+        sentences: The document: a list of sentences, or a string with one a line.
+        reference: The reference summary, in the same form.
+        sizes: How many sentences a set may have.
+        among: The numbers of the sentences that sets are made of. By default, all.
+        top: Keep only this many of the best. Memory then does not grow with the number of sets.
+        device: "cpu", or "cuda" or "cuda:N" for a GPU.
+        threads: How many threads to use. By default, one for each core that the process may use.
     """
     request = _request(sentences, reference, _as_sizes(sizes), among, _as_top(top))
     ((members, scores),) = kernels(device).candidates([request], thread_count(threads))
@@ -108,9 +126,18 @@ def candidates_batch(
     device: str = "cpu",
     threads: int | None = None,
 ) -> list[Candidates]:
-    """Item i is `candidates(documents[i], references[i], among=among[i])`.
+    """Do what `candidates` does for many documents, and faster.
 
     Threads take whole documents, and on a GPU many documents share a launch.
+
+    Args:
+        documents: The documents. Each is a list of sentences, or a string with one a line.
+        references: The reference summary of each document.
+        sizes: How many sentences a set may have.
+        among: For each document, the numbers of the sentences to use, or None for all.
+        top: Keep only this many of each document's best sets.
+        device: "cpu", or "cuda" or "cuda:N" for a GPU.
+        threads: How many threads to use. By default, one for each core that the process may use.
     """
     sources, summaries = as_tuple("documents", documents), as_tuple("references", references)
     pools = (None,) * len(sources) if among is None else as_tuple("among", among)
@@ -198,10 +225,19 @@ def oracle(
     device: str = "cpu",
     threads: int | None = None,
 ) -> Oracle:
-    """The best set of at most `max_sentences`; it is empty if no word is in the reference.
+    """Find the set of a document's sentences that scores highest against a reference summary.
 
-    "exact" is a branch-and-bound search, which returns its best so far once it has looked at
-    `budget` sets. "greedy" adds the most helpful sentence until none helps.
+    The set is empty if no word of the document is in the reference.
+
+    Args:
+        sentences: The document: a list of sentences, or a string with one a line.
+        reference: The reference summary, in the same form.
+        max_sentences: The most sentences that the set may have.
+        method: "exact" is a branch-and-bound search. "greedy" adds the most helpful sentence until
+            none helps, and proves nothing.
+        budget: After this many sets, the exact search returns its best so far, as not `optimal`.
+        device: Only "cpu" is accepted, since this has no GPU kernel.
+        threads: How many threads to use. By default, one for each core that the process may use.
     """
     if method not in ("exact", "greedy"):
         raise InputError(f"method must be 'exact' or 'greedy', not {method!r}")

@@ -13,12 +13,27 @@ _ORDERS = (1, 2, 3, 4)
 
 @dataclass(frozen=True)
 class Score:
-    score: float  # from 0 to 100, as are the other figures
-    signature: str  # names the variant
+    """A score of a system's outputs.
+
+    Attributes:
+        score: The figure, from 0 to 100.
+        signature: The name of the variant, to quote beside the figure.
+    """
+
+    score: float
+    signature: str
 
 
 @dataclass(frozen=True)
 class Sari(Score):
+    """A `Score` with SARI's three parts, each from 0 to 100.
+
+    Attributes:
+        keep: The F1 of the n-grams that are kept.
+        add: The F1 of those that are added.
+        delete: The F1 of those that are deleted.
+    """
+
     keep: float
     add: float
     delete: float
@@ -26,6 +41,13 @@ class Sari(Score):
 
 @dataclass(frozen=True)
 class Fidelity(Score):
+    """A `Score` that is the F1 of these two, each from 0 to 100.
+
+    Attributes:
+        precision: The share of the outputs' entities that their references have.
+        recall: The share of the references' entities that the outputs have.
+    """
+
     precision: float
     recall: float
 
@@ -34,6 +56,10 @@ def bleu(outputs: Texts, references: Texts) -> Score:
     """Corpus-level BLEU-4 on the tokens as given, by sacrebleu, without smoothing.
 
     If every output is shorter than four tokens, only the orders that occur count.
+
+    Args:
+        outputs: A system's texts. Each is a list of tokens, or a string that is split at spaces.
+        references: The right text for each output.
     """
     import sacrebleu
 
@@ -46,14 +72,28 @@ def bleu(outputs: Texts, references: Texts) -> Score:
 
 
 def exact_match(outputs: Texts, references: Texts) -> Score:
-    """The share of outputs that equal their reference, token for token."""
+    """The share of outputs that equal their reference, token for token.
+
+    Args:
+        outputs: A system's texts. Each is a list of tokens, or a string that is split at spaces.
+        references: The right text for each output.
+    """
     ours, theirs = _sides(outputs=outputs, references=references)
     same = sum(a == b for a, b in zip(ours, theirs, strict=True))
     return Score(100 * same / len(ours), "exact|unit:tokens|case:kept")
 
 
 def sari(drafts: Texts, outputs: Texts, references: Texts) -> Sari:
-    """SARI on sets of 1- to 4-grams, with F1 for all three parts and 0/0 = 1, by example."""
+    """SARI, which scores what an edit keeps, adds and deletes.
+
+    It uses sets of 1- to 4-grams, F1 for all three parts, and 0/0 = 1. It is the examples' mean.
+
+    Args:
+        drafts: The texts before editing. Each is a list of tokens, or a string that is split at
+            spaces.
+        outputs: A system's revision of each draft.
+        references: The right revision of each draft.
+    """
     parts: tuple[list[float], ...] = ([], [], [])
     for texts in zip(*_sides(drafts=drafts, outputs=outputs, references=references), strict=True):
         for n in _ORDERS:
@@ -69,9 +109,14 @@ def sari(drafts: Texts, outputs: Texts, references: Texts) -> Sari:
 
 
 def fidelity(outputs: Texts, references: Texts, entities: Collection[str]) -> Fidelity:
-    """Precision, recall and F1 (`score`) of an output's entities against its reference's.
+    """How well the outputs' distinct entities match those of their references.
 
-    `entities` are the tokens that count as one. The counts are summed over the corpus.
+    The counts are summed over the corpus.
+
+    Args:
+        outputs: A system's texts. Each is a list of tokens, or a string that is split at spaces.
+        references: The right text for each output.
+        entities: The tokens that count as entities.
     """
     known = set(as_strings("entities", list(entities) if isinstance(entities, set) else entities))
     shared = written = wanted = 0

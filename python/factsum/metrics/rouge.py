@@ -22,7 +22,13 @@ _TYPE_CODES |= {"rougeL": 0, "rougeLsum": -1, "rougeSU4": -2}
 
 @dataclass(frozen=True, eq=False)
 class RougeScores:
-    """One value for each prediction."""
+    """One type of ROUGE. Each array has a value from 0 to 1 for each prediction.
+
+    Attributes:
+        precision: The share of the prediction that is in the reference.
+        recall: The share of the reference that is in the prediction.
+        fmeasure: The harmonic mean of the two, F1.
+    """
 
     precision: NDArray[np.float64]
     recall: NDArray[np.float64]
@@ -43,13 +49,21 @@ def rouge(
 ) -> dict[str, RougeScores]:
     """Score each prediction against its reference, as the rouge-score package does.
 
-    With `reference_sets` in place of `references`, each prediction has several, and each type
-    takes the one with the highest F1. `types` are "rouge1" to "rouge9", "rougeL", "rougeLsum" and
-    "rougeSU4". The "default" tokenizer keeps only a to z and digits; "unicode" keeps every script,
-    and reads those without spaces by character.
+    Args:
+        predictions: The summaries. Each is a list of sentences, or a string with one a line.
+        references: One reference for each prediction, in the same form.
+        reference_sets: In place of `references`, several for each prediction. Each type takes the
+            one with the highest F1.
+        types: Any of "rouge1" to "rouge9", "rougeL", "rougeLsum" and "rougeSU4".
+        stem: True or "porter" for rouge-score's stemmer, "perl" for ROUGE-1.5.5's, or False.
+        wordnet: For "perl", the folder of WordNet's adj.exc, adv.exc, noun.exc and verb.exc.
+        tokenizer: "default" keeps only a to z and digits. "unicode" keeps every script, and reads
+            those without spaces by character.
+        device: Only "cpu" is accepted, since this has no GPU kernel.
+        threads: How many threads to use. By default, one for each core that the process may use.
 
-    `stem` is False, True or "porter" for rouge-score's stemmer, or "perl" for ROUGE-1.5.5's. That
-    one needs `wordnet`, the folder of WordNet's adj.exc, adv.exc, noun.exc and verb.exc.
+    Returns:
+        The scores of each type, by its name.
     """
     require_cpu("rouge()", device)
     names, threads = as_strings("types", types), thread_count(threads)

@@ -21,9 +21,15 @@ def compute_scores_and_write_to_csv(
     aggregator: BootstrapAggregator | None,
     delimiter: str = "\n",
 ) -> None:
-    """Pair the files that two glob patterns match, in sorted order, and then their records.
+    """Pair the files that two glob patterns match, in sorted order, and score their records.
 
-    With an `aggregator` the rows are each measure's interval; with None, each record's scores.
+    Args:
+        target_filepattern: A glob pattern for the files of references.
+        prediction_filepattern: A glob pattern for the files of predictions.
+        output_filename: The CSV file to write.
+        scorer: What scores each pair, such as a `RougeScorer`.
+        aggregator: With one, the rows are each measure's interval; with None, each record's scores.
+        delimiter: What divides the records of a file.
     """
     if not delimiter:
         raise InputError("the delimiter is empty")

@@ -17,9 +17,12 @@ from factsum.text.sentences import split_sentences
 class RougeScorer(scoring.BaseScorer):
     """Scores one pair at a time. For many, `factsum.rouge` is several times faster.
 
-    rougeLsum takes one sentence a line, unless `split_summaries` is set. A custom `tokenizer` has
-    a `tokenize(text)` method, and does its own stemming. It may take other things than strings,
-    such as lists of tokens, for every type but rougeLsum.
+    Args:
+        rouge_types: Any of "rouge1" to "rouge9", "rougeL", "rougeLsum" and "rougeSU4".
+        use_stemmer: Stem the words with the Porter stemmer.
+        split_summaries: Find the sentences for rougeLsum, which otherwise takes one a line.
+        tokenizer: An object with a `tokenize(text)` method, which does its own stemming. It may
+            take other things than strings, such as lists of tokens, for every type but rougeLsum.
     """
 
     def __init__(
@@ -34,6 +37,12 @@ class RougeScorer(scoring.BaseScorer):
         self._split_summaries = split_summaries
 
     def score(self, target: Any, prediction: Any) -> dict[str, scoring.Score]:
+        """The score of each type, by its name.
+
+        Args:
+            target: The reference summary.
+            prediction: The summary to score.
+        """
         names, texts = list(self.rouge_types), [as_str(prediction), as_str(target)]
         tokenizer = self._tokenizer
         if not all(isinstance(text, str) for text in texts):
@@ -60,7 +69,12 @@ class RougeScorer(scoring.BaseScorer):
         return {name: scores[name] for name in names}
 
     def score_multi(self, targets: Iterable[Any], prediction: Any) -> dict[str, scoring.Score]:
-        """For each type, the score against the target that gives the highest F1."""
+        """For each type, the score against the target that gives the highest F1.
+
+        Args:
+            targets: The reference summaries.
+            prediction: The summary to score.
+        """
         scores = [self.score(target, prediction) for target in targets]
         if not scores:
             raise InputError("score_multi needs at least one target")
@@ -81,7 +95,12 @@ class RougeScorer(scoring.BaseScorer):
 
 
 def lcs_ind(ref: Sequence[Hashable], can: Sequence[Hashable]) -> list[int]:
-    """The places in `ref` of one longest common subsequence: the one that rougeLsum takes."""
+    """The places in `ref` of one longest common subsequence: the one that rougeLsum takes.
+
+    Args:
+        ref: The tokens of the reference.
+        can: The tokens of the candidate.
+    """
     # Its ties are settled from the end, as the aligner's are from the start.
     actions = align([*ref][::-1], [*can][::-1], threads=1)
     own = [action for action in reversed(actions) if action != Action.GEN]

@@ -10,24 +10,53 @@ from factsum.errors import InputError
 
 
 class Score(NamedTuple):
+    """One type of ROUGE for one pair, from 0 to 1.
+
+    Attributes:
+        precision: The share of the prediction that is in the target.
+        recall: The share of the target that is in the prediction.
+        fmeasure: The harmonic mean of the two, F1.
+    """
+
     precision: float
     recall: float
     fmeasure: float
 
 
 class AggregateScore(NamedTuple):
+    """A confidence interval of the mean score.
+
+    Attributes:
+        low: The interval's lower end.
+        mid: The median of the resampled means.
+        high: The interval's upper end.
+    """
+
     low: Score
     mid: Score
     high: Score
 
 
 class BaseScorer(abc.ABC):
+    """The base of any scorer of pairs."""
+
     @abc.abstractmethod
     def score(self, target: str, prediction: str) -> dict[str, Score]:
-        """A score for each type."""
+        """The score of each type, by its name.
+
+        Args:
+            target: The reference summary.
+            prediction: The summary to score.
+        """
 
 
 def fmeasure(precision: float, recall: float) -> float:
+    """The harmonic mean of precision and recall, or 0 if both are 0.
+
+    Args:
+        precision: The precision, from 0 to 1.
+        recall: The recall, from 0 to 1.
+    """
     total = precision + recall
     return 2 * precision * recall / total if total > 0 else 0.0
 
@@ -37,6 +66,10 @@ class BootstrapAggregator:
 
     It draws from NumPy's global generator as rouge-score does, so `numpy.random.seed` gives the
     same figures with either package.
+
+    Args:
+        confidence_interval: The intervals' level, from 0 to 1.
+        n_samples: How many times to resample the scores.
     """
 
     def __init__(self, confidence_interval: float = 0.95, n_samples: int = 1000) -> None:
@@ -48,10 +81,16 @@ class BootstrapAggregator:
         self._scores: dict[str, list[Any]] = {}
 
     def add_scores(self, scores: Mapping[str, Any]) -> None:
+        """Add the scores of one pair.
+
+        Args:
+            scores: What a scorer's `score` returned.
+        """
         for name, score in scores.items():
             self._scores.setdefault(name, []).append(score)
 
     def aggregate(self) -> dict[str, AggregateScore]:
+        """The interval of each type, by its name."""
         tail = (1 - self._confidence) / 2
         aggregates = {}
         for name, scores in self._scores.items():

@@ -18,7 +18,12 @@ def as_str(text: str | bytes) -> str:
 
 
 def tokenize(text: str | bytes, stemmer: Stemmer | None) -> list[str]:
-    """The lower-cased runs of a to z and digits; those of over three letters are stemmed."""
+    """The lower-cased runs of a to z and digits; those of over three letters are stemmed.
+
+    Args:
+        text: The text to split.
+        stemmer: An object with a `stem(word)` method, or None for no stemming.
+    """
     words = NON_ALPHANUM_RE.sub(" ", as_str(text).lower()).split()
     if not stemmer:
         return words

@@ -11,9 +11,15 @@ _WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
 
 
 class Tokenizer(abc.ABC):
+    """The base of any tokenizer."""
+
     @abc.abstractmethod
     def tokenize(self, text: str) -> list[str]:
-        """The tokens of `text`, in order."""
+        """The tokens of a text, in order.
+
+        Args:
+            text: The text to split.
+        """
 
 
 class _Porter:
@@ -22,7 +28,11 @@ class _Porter:
 
 
 class DefaultTokenizer(Tokenizer):
-    """Keeps a to z and digits, in lower case."""
+    """Keeps a to z and digits, in lower case.
+
+    Args:
+        use_stemmer: Stem the words with the Porter stemmer.
+    """
 
     def __init__(self, use_stemmer: bool = False) -> None:
         self.use_stemmer = bool(use_stemmer)
@@ -32,7 +42,11 @@ class DefaultTokenizer(Tokenizer):
 
 
 class UnicodeTokenizer(Tokenizer):
-    """Keeps every script, and reads those without spaces by character. Only ASCII is stemmed."""
+    """Keeps every script, and reads those without spaces by character.
+
+    Args:
+        use_stemmer: Stem the ASCII words with the Porter stemmer.
+    """
 
     def __init__(self, use_stemmer: bool = False) -> None:
         self.use_stemmer = bool(use_stemmer)

@@ -37,24 +37,31 @@ def summarize(
     format: str | None = None,
     standalone: bool = True,
 ) -> Summary:
-    """Choose the best set of the sentences of `text`.
+    """Summarize a text by choosing the best set of its own sentences.
 
-    It is a string, a list of sentences that is not split again, a Path or a Document. `format`
-    names a string's markup: "markdown", "html" or "latex". The sentences are then clean prose, and
-    their offsets refer to the markup.
+    With no limit, the model chooses the length. A sentence is never cut. A plain string's sentences
+    come back unchanged. Those of a file or of markup come back as clean prose, with offsets into
+    the source.
 
-    `sentences` asks for exactly that many, and `ratio` for that share of them. `max_words` and
-    `max_chars` are never exceeded, and win over the count. With no limit the model chooses the
-    length. `pin` and `exclude` hold sentence numbers, or phrases that stand for every sentence
-    that has them; pinned sentences win over the count. `language` guides the sentence splitting.
-
-    A sentence that leans on others, as one that starts with "He" or "However" does, comes with them
-    or not at all. `standalone=False` lifts that rule.
-
-    With `query`, it is the set that is likeliest to answer that question. The first use downloads a
-    sentence encoder of 91 MB. `ranker="large"` finds more answers, with 330 MB more.
-
-    `max_tokens` is a cap like `max_words`, on `count_tokens(text)`.
+    Args:
+        text: A string, a list of sentences that is not split again, a file's Path, or a Document.
+        query: A question. The summary is then the sentences that are likeliest to answer it.
+        sentences: Take exactly this many sentences, or all if there are fewer.
+        max_words: Never exceed this many words. A cap wins over a count.
+        max_chars: Never exceed this many characters, the joining spaces included.
+        max_tokens: Never exceed this many tokens, as `count_tokens` counts them.
+        count_tokens: A function from a text to its number of tokens, for `max_tokens`.
+        ratio: Take this share of the sentences, from 0 to 1, in place of `sentences`.
+        pin: Sentences to take: their numbers from 0, or phrases, each of which stands for every
+            sentence that has it. They win over the count, but not over a cap.
+        exclude: Sentences never to take, given in the same way.
+        model: A bundled summarizer such as "small" or "large", a folder or a Hugging Face id.
+        ranker: What takes the place of `model` when there is a query: "small", "large" or a folder.
+            They download 91 MB and 421 MB on first use.
+        language: A name or a code, such as "German" or "de". It guides the sentence splitting.
+        format: The markup of a string: "markdown", "html" or "latex". By default it is plain text.
+        standalone: Take a sentence that leans on others, as one that starts with "He" or "However"
+            does, only together with them.
     """
     return _summarizer(model, ranker).summarize_batch(
         [text],
@@ -91,10 +98,28 @@ def summarize_documents(
     format: str | None = None,
     standalone: bool = True,
 ) -> JointSummary:
-    """One summary of several texts, whatever their order, which says nothing twice.
+    """Make one summary of several texts, which says nothing twice.
 
-    Each of its sentences has `.source`, the index of its text. The options are those of
-    `summarize`, and apply to the whole; `pin` and `exclude` take phrases only.
+    The limits apply to the whole summary, and the order of the texts does not matter.
+
+    Args:
+        texts: The texts. Each is a string, a list of sentences, a Path or a Document.
+        query: A question. The summary is then the sentences that are likeliest to answer it.
+        sentences: Take exactly this many sentences, or all if there are fewer.
+        max_words: Never exceed this many words. A cap wins over a count.
+        max_chars: Never exceed this many characters, the joining spaces included.
+        max_tokens: Never exceed this many tokens, as `count_tokens` counts them.
+        count_tokens: A function from a text to its number of tokens, for `max_tokens`.
+        ratio: Take this share of the sentences, from 0 to 1, in place of `sentences`.
+        pin: Phrases. Every sentence that has one is taken.
+        exclude: Phrases. No sentence that has one is taken.
+        model: A bundled summarizer such as "small" or "large", a folder or a Hugging Face id.
+        ranker: What takes the place of `model` when there is a query: "small", "large" or a folder.
+            They download 91 MB and 421 MB on first use.
+        language: A name or a code, such as "German" or "de". It guides the sentence splitting.
+        format: The markup of a string: "markdown", "html" or "latex". By default it is plain text.
+        standalone: Take a sentence that leans on others, as one that starts with "He" or "However"
+            does, only together with them.
     """
     return _summarizer(model, ranker).summarize_documents(
         texts,

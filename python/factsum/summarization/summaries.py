@@ -12,28 +12,52 @@ from factsum.text.sentences import Sentence
 
 @dataclass(frozen=True)
 class Summary:
-    """The source's own sentences, in source order."""
+    """What `summarize` returns: some of the source's own sentences, in their order.
 
-    text: str  # the sentences, joined by spaces; in a transcript, with their speakers
+    Attributes:
+        text: The sentences, joined by spaces. In a transcript, each turn follows its speaker's
+            name.
+        indices: Their numbers in the source, from 0.
+        sentences: The sentences with their places. A list of sentences counts as joined by
+            newlines.
+        scores: For every sentence of the source, the chance that it belongs in a summary. With a
+            query, the chance that it is the answer; these add up to 1.
+    """
+
+    text: str
     indices: list[int]
     sentences: list[Sentence]
-    scores: list[float]  # for every source sentence, the chance that it belongs in a summary
+    scores: list[float]
 
 
 @dataclass(frozen=True, slots=True)
 class SourcedSentence(Sentence):
-    source: int  # the index of its text, into which `start` and `end` point
-    shown: str  # `text`; in a transcript, after its speaker's name
+    """A `Sentence` of one of several texts.
+
+    Attributes:
+        source: The index of its text, into which `start` and `end` point.
+        shown: Its `text`, after the speaker's name if it is from a transcript.
+    """
+
+    source: int
+    shown: str
 
 
 @dataclass(frozen=True)
 class JointSummary:
-    """Each text's sentences stay together and in order. The text with the best one comes first."""
+    """What `summarize_documents` returns.
+
+    Attributes:
+        text: Each text's sentences, together and in order. The text with the best one comes first.
+        indices: Each sentence's number within its own text.
+        sentences: The sentences, each with the index of its text and its place there.
+        scores: For each text, the scores of all its sentences.
+    """
 
     text: str
-    indices: list[int]  # of each sentence, within its own text
+    indices: list[int]
     sentences: list[SourcedSentence]
-    scores: list[list[float]]  # for each text, those of all its sentences
+    scores: list[list[float]]
 
 
 def summary_of(source: Source, choice: Choice) -> Summary:

@@ -41,7 +41,10 @@ Choose = Callable[[Source, Limits], Choice]
 
 
 class Summarizer(Reloadable):
-    """A loaded model; make one with `load`. Several threads may use it at once."""
+    """A loaded summarizer, for summarizing many texts.
+
+    Make one with `load`. Several threads may use it at once.
+    """
 
     def __init__(self, model: Model, threads: int, ranker: PathLike = "small") -> None:
         self._model = model
@@ -57,11 +60,17 @@ class Summarizer(Reloadable):
         threads: int | None = None,
         ranker: PathLike = "small",
     ) -> "Summarizer":
-        """Open a bundled name, a model folder or a Hugging Face id.
+        """Load a summarizer.
 
-        A plain encoder becomes an untrained Siamese matcher over the small model's candidates.
-        Transformer models run on `device`, and `threads` then sets PyTorch's thread count.
-        `ranker` takes the model's place when there is a query, and is opened only then.
+        Args:
+            model: A bundled summarizer such as "small" or "large", a folder or a Hugging Face id. A
+                plain encoder becomes an untrained Siamese matcher over the small model's
+                candidates.
+            device: Where a transformer model runs: "cpu", "cuda" or "cuda:N".
+            threads: How many threads to use. By default, one for each core that the process may
+                use. For a model that runs on PyTorch, this sets PyTorch's thread count.
+            ranker: What takes the place of `model` when there is a query: "small", "large" or a
+                folder. It is opened only then.
         """
         gpu_number(device)
         count, ranker = thread_count(threads), pinned(ranker, "ranker")
@@ -91,9 +100,27 @@ class Summarizer(Reloadable):
         format: str | None = None,
         standalone: bool = True,
     ) -> list[Summary]:
-        """One summary for each text, in order. The options are those of `factsum.summarize`.
+        """Summarize each text by itself, as `factsum.summarize` does.
 
-        `query` is one question for all the texts, or a list with one for each.
+        Args:
+            texts: The texts. Each is a string, a list of sentences, a Path or a Document.
+            query: One question for all the texts, or a list with one for each.
+            sentences: Take exactly this many sentences, or all if there are fewer.
+            max_words: Never exceed this many words. A cap wins over a count.
+            max_chars: Never exceed this many characters, the joining spaces included.
+            max_tokens: Never exceed this many tokens, as `count_tokens` counts them.
+            count_tokens: A function from a text to its number of tokens, for `max_tokens`.
+            ratio: Take this share of the sentences, from 0 to 1, in place of `sentences`.
+            pin: Sentence numbers or phrases to take, in every text.
+            exclude: Sentence numbers or phrases never to take, in every text.
+            language: A name or a code, such as "German" or "de". It guides the sentence splitting.
+            format: The markup of a string: "markdown", "html" or "latex". By default it is plain
+                text.
+            standalone: Take a sentence that leans on others, as one that starts with "He" or
+                "However" does, only together with them.
+
+        Returns:
+            One summary for each text, in order.
         """
         tokens, wishes = TokenCap.of(max_tokens, count_tokens), Wishes.of(pin, exclude)
         limits = Limits(sentences, max_words, max_chars, ratio, tokens)
@@ -164,7 +191,25 @@ class Summarizer(Reloadable):
         format: str | None = None,
         standalone: bool = True,
     ) -> JointSummary:
-        """One summary of all the texts. The options are those of `factsum.summarize_documents`."""
+        """Make one summary of all the texts, as `factsum.summarize_documents` does.
+
+        Args:
+            texts: The texts. Each is a string, a list of sentences, a Path or a Document.
+            query: A question. The summary is then the sentences that are likeliest to answer it.
+            sentences: Take exactly this many sentences, or all if there are fewer.
+            max_words: Never exceed this many words. A cap wins over a count.
+            max_chars: Never exceed this many characters, the joining spaces included.
+            max_tokens: Never exceed this many tokens, as `count_tokens` counts them.
+            count_tokens: A function from a text to its number of tokens, for `max_tokens`.
+            ratio: Take this share of the sentences, from 0 to 1, in place of `sentences`.
+            pin: Phrases. Every sentence that has one is taken.
+            exclude: Phrases. No sentence that has one is taken.
+            language: A name or a code, such as "German" or "de". It guides the sentence splitting.
+            format: The markup of a string: "markdown", "html" or "latex". By default it is plain
+                text.
+            standalone: Take a sentence that leans on others, as one that starts with "He" or
+                "However" does, only together with them.
+        """
         tokens, wishes = TokenCap.of(max_tokens, count_tokens), Wishes.of(pin, exclude)
         limits = Limits(sentences, max_words, max_chars, ratio, tokens)
         given, language = as_tuple("texts", texts), language_code(language)

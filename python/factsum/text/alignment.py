@@ -12,6 +12,14 @@ from factsum._gpu import kernels
 
 
 class Action(enum.IntEnum):
+    """One step of turning a draft into its revision.
+
+    Attributes:
+        KEEP: Keep the draft's next token.
+        DROP: Drop the draft's next token.
+        GEN: Generate the revision's next token.
+    """
+
     KEEP = 0
     DROP = 1
     GEN = 2
@@ -21,7 +29,12 @@ _ACTIONS = tuple(Action)
 
 
 class Alignments(Sequence[list[Action]]):
-    """The actions of many pairs. Pair i's are `actions[offsets[i]:offsets[i + 1]]`."""
+    """What `align_batch` returns: a sequence with a list of actions for each pair.
+
+    Attributes:
+        actions: All the pairs' actions in one array.
+        offsets: Where each pair's begin, so that pair i has `actions[offsets[i]:offsets[i + 1]]`.
+    """
 
     def __init__(self, actions: NDArray[np.uint8], offsets: NDArray[np.int64]) -> None:
         self.actions = actions
@@ -55,10 +68,16 @@ def align(
     device: str = "cpu",
     threads: int | None = None,
 ) -> list[Action]:
-    """Align two token lists by a longest common subsequence.
+    """The actions that turn one list of tokens into another, by a longest common subsequence.
 
     Reading from the start, equal tokens are kept; otherwise the draft's token is dropped unless
     that shortens the subsequence. Within each gap, every GEN comes before any DROP.
+
+    Args:
+        draft_tokens: The tokens before editing. They are any hashable values, compared by equality.
+        revised_tokens: The tokens after editing.
+        device: "cpu", or "cuda" or "cuda:N" for a GPU.
+        threads: How many threads to use. By default, one for each core that the process may use.
     """
     actions, _ = kernels(device).align([draft_tokens], [revised_tokens], thread_count(threads))
     return [_ACTIONS[code] for code in actions.tobytes()]
@@ -71,6 +90,13 @@ def align_batch(
     device: str = "cpu",
     threads: int | None = None,
 ) -> Alignments:
-    """Align many pairs; item i of the result is `align(drafts[i], revisions[i])`."""
+    """Align many pairs. Item i of the result is `align(drafts[i], revisions[i])`.
+
+    Args:
+        drafts: The lists of tokens before editing.
+        revisions: One list of tokens after editing for each draft.
+        device: "cpu", or "cuda" or "cuda:N" for a GPU.
+        threads: How many threads to use. By default, one for each core that the process may use.
+    """
     pairs = as_list("drafts", drafts), as_list("revisions", revisions)
     return Alignments(*kernels(device).align(*pairs, thread_count(threads)))

@@ -11,7 +11,13 @@ from factsum.text.layout import LIST_MARKER, Block, Kind, blocks
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """`text` is `source[start:end]`; offsets count code points."""
+    """A sentence, and its place in the source.
+
+    Attributes:
+        text: The sentence. For a plain string it is `source[start:end]`.
+        start: Where it starts, in characters (code points) from 0.
+        end: Where it ends.
+    """
 
     text: str
     start: int
@@ -57,10 +63,14 @@ _TURN = re.compile(rf"\n(?={SPEAKER.pattern})")
 
 
 def split_sentences(text: str, *, language: str = "en") -> list[Sentence]:
-    """Split `text` into sentences. Every character outside them is white space.
+    """Split a text into sentences. Every character outside them is white space.
 
-    A heading, a list item and a block of code each count as a sentence. `language` is a name or a
-    code: "German", "de" or "de-DE".
+    A heading, a list item and a block of code each count as a sentence.
+
+    Args:
+        text: The string to split.
+        language: A name or a code in any case: "German", "de", "de-DE" or "deu". An unknown one
+            gets a warning, and English rules.
     """
     if not isinstance(text, str):
         raise InputError(f"text must be a string, not {type(text).__name__}")
