@@ -1,4 +1,4 @@
-"""Draw docs/performance.svg: `python benchmarks/chart.py RATIOS.json docs/performance.svg`."""
+"""Draw the chart of speeds: `python benchmarks/chart.py RATIOS.json CHART.svg`."""
 
 import json
 import sys

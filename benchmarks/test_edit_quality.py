@@ -1,4 +1,4 @@
-"""The editor's figures in docs/results.md."""
+"""The editor's figures in docs/explanation/results.md."""
 
 import difflib
 import re

@@ -1,4 +1,4 @@
-"""The figures for `fix` in docs/results.md."""
+"""The figures for `fix` in docs/explanation/results.md."""
 
 import bisect
 from collections import Counter, defaultdict

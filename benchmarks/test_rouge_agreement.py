@@ -1,4 +1,4 @@
-"""The figures in docs/scoring.md: our scores against the Perl script's, on real summaries."""
+"""The figures in docs/reference/scores.md: ours against the Perl script's, on real summaries."""
 
 import re
 

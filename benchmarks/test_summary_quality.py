@@ -1,4 +1,7 @@
-"""The summarizers' figures in docs/results.md. `-k "not large"` leaves out half an hour of BART."""
+"""The summarizers' figures in docs/explanation/results.md.
+
+`-k "not large"` leaves out half an hour of BART.
+"""
 
 import re
 import time

@@ -1,4 +1,4 @@
-"""The jobs of docs/jobs.md, each against its model-labelled right result. `-s` shows the counts."""
+"""The guides' five jobs, each against its model-labelled right result. `-s` shows the counts."""
 
 import difflib
 import json
@@ -13,7 +13,7 @@ import pytest
 import factsum
 
 CASES = Path(__file__).parent / "cases"
-MANUAL = Path(__file__).parents[2] / "docs" / "jobs.md"
+GUIDES = Path(__file__).parents[2] / "docs" / "guides"
 JOBS = {  # the command, and the least number of stale values that it fixes or reports
     "docs": ("factsum fix", 24),
     "shop": ("factsum fix products_export.csv -o import.csv", 16),
@@ -106,7 +106,7 @@ def test_a_job_makes_only_right_changes(job, run, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("job", JOBS)
 def test_the_manual_shows_a_job_as_it_is_run(job):
-    manual = MANUAL.read_text("utf-8")
-    assert f"$ {JOBS[job][0]}\n" in manual
+    manual = "".join(page.read_text("utf-8") for page in GUIDES.glob("*.md"))
+    assert f"{JOBS[job][0]}\n" in manual
     for configuration in (CASES / job / "input").glob("factsum.toml"):
         assert configuration.read_text("utf-8") in manual
