@@ -34,12 +34,14 @@ Dropout = Annotated[
     typer.Option(min=0, max=0.9, help="The encoder's dropout rate.", show_default="its own"),
 ]
 Passes = Annotated[
-    int, typer.Option(min=0, help="Passes over the data; 0 saves the untrained start.")
+    int, typer.Option(min=0, help="How many passes to make; 0 saves the untrained start.")
 ]
 Scale = Annotated[
     float, typer.Option(help="The rate is this times min(step^-0.5, step * warmup^-1.5).")
 ]
-Steps = Annotated[int | None, typer.Option(min=1, help="Updates in all, in place of --epochs.")]
+Steps = Annotated[
+    int | None, typer.Option(min=1, help="Make this many updates in all, in place of --epochs.")
+]
 WarmUp = Annotated[int, typer.Option(min=1, help="For how many steps the learning rate rises.")]
 MicroBatch = Annotated[
     int, typer.Option(min=1, help="How many documents to hold in memory at once.")
@@ -217,15 +219,24 @@ def editor(
     output: Output,
     preset: Annotated[
         Literal["small", "webedit", "rotoedit"],
-        typer.Option(help="The sizes: 128/128/256, or the paper's 300/300/600 or 100/200/200."),
+        typer.Option(help="The network's sizes: the bundled editor's, or one of the paper's."),
     ] = "small",
     embedding: Annotated[
-        int | None, typer.Option(min=1, help="The size of a word's vector.")
+        int | None,
+        typer.Option(min=1, help="The size of a word's vector.", show_default="the preset's"),
     ] = None,
     buffer: Annotated[
-        int | None, typer.Option(min=2, help="The size of buffer and memory.")
+        int | None,
+        typer.Option(
+            min=2,
+            help="The size of the states of the draft and the facts.",
+            show_default="the preset's",
+        ),
     ] = None,
-    stream: Annotated[int | None, typer.Option(min=1, help="The size of the stream.")] = None,
+    stream: Annotated[
+        int | None,
+        typer.Option(min=1, help="The size of the revision's state.", show_default="the preset's"),
+    ] = None,
     baseline: Annotated[
         Literal["table-to-text", "text-to-text", "encdec-editor"] | None,
         typer.Option(help="Train one of the paper's baselines instead, for `factsum evaluate`."),
@@ -261,7 +272,10 @@ def reader(
         str, typer.Option(help="A Hugging Face encoder's id or folder, or a reader to go on from.")
     ] = "cross-encoder/ms-marco-MiniLM-L6-v2",
     rank: Annotated[
-        int, typer.Option(min=0, help="Learn and store only changes of this rank to the encoder.")
+        int,
+        typer.Option(
+            min=0, help="Learn and store only changes of this rank to the encoder; 0 trains it all."
+        ),
     ] = 0,
     teacher: Annotated[
         str | None, typer.Option(metavar="READER", help="A better reader to learn from.")
@@ -277,7 +291,8 @@ def reader(
         int, typer.Option(min=1, help="How many passes train the first stage, the proposer.")
     ] = 10,
     epochs: Annotated[
-        int, typer.Option(min=0, help="Passes for the encoder; 0 makes a reader like fast.")
+        int,
+        typer.Option(min=0, help="How many passes train the encoder; 0 makes a reader like fast."),
     ] = 3,
     steps: Steps = None,
     learning_rate: Rate = 0.00015,
