@@ -1,9 +1,12 @@
+import itertools
 import json
 import os
 import random
+import re
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 import safetensors.torch
@@ -97,6 +100,48 @@ def test_the_baselines_learn_and_are_scored_beside_no_editing(run, tmp_path):
     assert "sari|" in run("evaluate", edits / "valid.jsonl").out
     with pytest.raises(factsum.FactsumError, match="is a baseline"):
         factsum.Editor.load(tmp_path / "text-to-text")
+
+
+def test_unmasked_models_learn_and_are_compared_in_pairs(run, tmp_path):
+    edits, ours, theirs = (tmp_path / name for name in ("edits", "actions", "encdec"))
+    run("make-edits", write_corpus(tmp_path / "corpus", True), "-o", edits, "--recipe", "paper")
+    train = edits / "train.jsonl"
+    command = ["train", "editor", train, "--valid", edits / "valid.jsonl", *TINY_EDITOR]
+    command += ["--unmasked", "--steps", 120, "--learning-rate", 0.02, "--threads", 1]
+    assert run(*command, "-o", ours).code == 0
+    assert run(*command, "-o", theirs, "--baseline", "encdec-editor").code == 0
+    scoring = ["evaluate", train, "--model", ours, "--model", theirs, "--against", theirs]
+    untouched, actions, encdec = json.loads(run(*scoring, "--json").out)["rows"]
+    assert min(actions["sari"]["score"], encdec["sari"]["score"]) > untouched["sari"]["score"] + 15
+    assert "gain" not in encdec
+    for metric, gain in untouched["gain"].items():
+        assert gain["mean"] == pytest.approx(untouched[metric]["score"] - encdec[metric]["score"])
+        assert gain["low"] < gain["mean"] < gain["high"]
+    assert "with paired 95% intervals" in run(*scoring).out
+    with pytest.raises(factsum.FactsumError, match="trained with --unmasked"):
+        factsum.Editor.load(ours)
+    refused = run(*command, "-o", tmp_path / "other", "--baseline", "text-to-text")
+    assert (refused.code, "not for text-to-text" in refused.err) == (2, True)
+
+
+def test_a_time_budget_is_spent_once_across_a_stop(run, editor_command, monkeypatch, tmp_path):
+    """On a clock by which each update takes a second."""
+    monkeypatch.setattr(time, "process_time", itertools.count().__next__)
+    command, save = [*editor_command, "--minutes", 0.4, "-o"], checkpoint.save
+    whole = run(*command, tmp_path / "whole")
+    assert re.findall(r"step (\d+)", whole.err) == [str(step) for step in range(2, 25, 2)]
+
+    def save_and_stop(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint, "save", save_and_stop)
+        assert run(*command, tmp_path / "broken").code == 130
+    resumed = run(*command, tmp_path / "broken", "--resume")
+    assert resumed.err.splitlines()[-11:] == whole.err.splitlines()[-11:]
+    assert "cannot go with --steps" in run(*command, tmp_path / "both", "--steps", 5).err
+    assert "above 0" in run(*editor_command, "--minutes", 0, "-o", tmp_path / "none").err
 
 
 def test_two_processes_under_torchrun(editor_command, tmp_path):

@@ -66,7 +66,9 @@ def evaluate(
     against: Annotated[
         str | None,
         Option(
-            metavar="MODEL", help="The --model that gains are measured over.", show_default="Lead"
+            metavar="MODEL",
+            help="The --model that gains are measured over, with paired intervals.",
+            show_default="Lead for summaries, and none for edits",
         ),
     ] = None,
     preset: PresetName = "cnndm",
@@ -92,16 +94,17 @@ def evaluate(
         factsum evaluate pairs.jsonl --model small
     """
     stemming = stem_signature(stemmer, wordnet)
-    if _holds_edits(corpus, encoding):
-        if wordnet is not None:
-            raise InputError(f"{corpus} holds editing examples, whose scores use no stemmer")
-        result = _score_edits(corpus, models or ["small"], backend, device, threads)
-        return print_json(result) if as_json else _print_edit_table(result)
-    names, sizes, count = models or ["small"], preset_of(preset, ext, sel), thread_count(threads)
+    names = models or ["small"]
     if against is not None and against not in names:
         raise InputError(
             f"--against must be one of the models ({', '.join(names)}), not {against!r}"
         )
+    if _holds_edits(corpus, encoding):
+        if wordnet is not None:
+            raise InputError(f"{corpus} holds editing examples, whose scores use no stemmer")
+        result = _score_edits(corpus, names, against, seed, backend, device, threads)
+        return print_json(result) if as_json else _print_edit_table(result)
+    sizes, count = preset_of(preset, ext, sel), thread_count(threads)
     articles = read_usable(corpus, encoding)
     needed = names if extractor == "stored" else [extractor, *names]
     opened = {name: open_extractor(name, device, threads) for name in dict.fromkeys(needed)}
@@ -153,7 +156,13 @@ def _holds_edits(corpus: str, encoding: str | None) -> bool:
 
 
 def _score_edits(
-    corpus: str, names: list[str], backend: str, device: str, threads: int | None
+    corpus: str,
+    names: list[str],
+    against: str | None,
+    seed: int,
+    backend: str,
+    device: str,
+    threads: int | None,
 ) -> dict[str, Any]:
     from factsum.training.editor.data.examples import read_examples
     from factsum.training.editor.evaluation import open_model, score_rows
@@ -166,10 +175,8 @@ def _score_edits(
 
         torch.set_num_threads(count)
     models = {name: open_model(model, count, backend, device) for name, model in stored.items()}
-    examples = read_examples(corpus)
-    systems = {"No-Editing": None, **models}.items()
-    rows = [row for name, model in systems for row in score_rows(examples, name, model)]
-    return {"rows": sorted(rows, key=lambda row: row["group"]), "threads": count}
+    rows = score_rows(read_examples(corpus), models, against, Resampling(seed=seed))
+    return {"rows": rows, "threads": count, "against": against}
 
 
 def _print_edit_table(result: dict[str, Any]) -> None:
@@ -179,5 +186,13 @@ def _print_edit_table(result: dict[str, Any]) -> None:
         speed = f"{row['words_per_second']:,.0f}" if row["words_per_second"] else ""
         lines.append([row["system"], row["group"] or "all", f"{row['count']:,}", *scores, speed])
     _print_columns(lines)
+    if result["against"]:
+        print(f"\nGains over {printable(result['against'])}, with paired 95% intervals:")
+        lines = [["System", "Group", "BLEU", "SARI", "EM"]]
+        for row in result["rows"]:
+            if "gain" in row:
+                cells = [interval(gain, "+") for gain in row["gain"].values()]
+                lines.append([row["system"], row["group"] or "all", *cells])
+        _print_columns(lines)
     metrics = dict.fromkeys(metric for metric, _ in _EDIT_COLUMNS.values())
     print("", *(result["rows"][0][metric]["signature"] for metric in metrics), sep="\n")

@@ -241,8 +241,20 @@ def editor(
         Literal["table-to-text", "text-to-text", "encdec-editor"] | None,
         typer.Option(help="Train one of the paper's baselines instead, for `factsum evaluate`."),
     ] = None,
+    unmasked: Annotated[
+        bool,
+        typer.Option(
+            "--unmasked",
+            help="Read names as ordinary words and copy only from the facts, as the paper does."
+            " Such a model is for `factsum evaluate`.",
+        ),
+    ] = False,
     epochs: Epochs = 4,
     steps: Steps = None,
+    minutes: Annotated[
+        float | None,
+        typer.Option(help="Minutes of processor time to spend on updates, in place of --epochs."),
+    ] = None,
     learning_rate: Rate = 0.003,
     batch_size: BatchSize = 96,
     seed: Seed = 0,
@@ -257,7 +269,9 @@ def editor(
     given = {"embedding": embedding, "buffer": buffer, "stream": stream}
     sizes = replace(PRESETS[preset], **{name: size for name, size in given.items() if size})
     run = Run(output, epochs, learning_rate, batch_size, seed, thread_count(threads), resume)
-    train_editor(files, valid, replace(run, steps=steps), sizes, baseline)
+    train_editor(
+        files, valid, replace(run, steps=steps, minutes=minutes), sizes, baseline, not unmasked
+    )
 
 
 @app.command()

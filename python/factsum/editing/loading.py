@@ -16,6 +16,8 @@ def open_decoder(
         raise ModelError("it is a baseline, which only `factsum evaluate` runs")
     if architecture != "facteditor":
         raise ModelError(f"unknown editor architecture {architecture!r}; upgrade factsum")
+    if stored.config.get("unmasked"):
+        raise ModelError("it was trained with --unmasked, so only `factsum evaluate` runs it")
     if not isinstance(phrasings, dict):
         raise ModelError("its configuration has no table of phrasings")
     known = {
@@ -23,6 +25,10 @@ def open_decoder(
         for predicate, words in phrasings.items()
     }
     phrasebook = Phrasebook(Vocabulary(stored.vocabulary), known)
+    return phrasebook, decoder_of(stored, backend, threads, device)
+
+
+def decoder_of(stored: StoredModel, backend: str, threads: int, device: str) -> Decoder:
     # The native decoder checks every shape, so it is made for either back end.
     native = NativeDecoder(
         stored.tensors, threads, device if backend == "native" else "cpu", int8=backend == "int8"
@@ -32,9 +38,9 @@ def open_decoder(
             f"the vocabulary has {len(stored.vocabulary)} entries, but the weights have {size}"
         )
     if backend != "torch":
-        return phrasebook, native
+        return native
     from factsum.training.devices import torch_device
     from factsum.training.editor.greedy import TorchDecoder
     from factsum.training.editor.network import Network
 
-    return phrasebook, TorchDecoder(Network.from_tensors(stored.tensors).to(torch_device(device)))
+    return TorchDecoder(Network.from_tensors(stored.tensors).to(torch_device(device)))

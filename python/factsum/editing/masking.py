@@ -83,6 +83,12 @@ def mask(
     return Masked([*map(slots.get, draft, draft), END], *memory(triples, slots, missing, hide))
 
 
+def unmasked(draft: Sequence[str], triples: Sequence[Triple]) -> Masked:
+    """The paper's own input: an entity is a word like any other, and only objects are copied."""
+    themselves = {end: end for triple in triples for end in triple[::2]}
+    return Masked([*draft, END], *memory(triples, themselves, [], hide=False))
+
+
 def memory(
     triples: Sequence[Triple], slots: dict[str, str], missing: Sequence[Triple], hide: bool
 ) -> tuple[list[tuple[str, ...]], list[str]]:

@@ -1,7 +1,7 @@
 """Exact means, seeded bootstrap intervals, and a paired test."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +29,17 @@ class Resampling:
         tail = (1 - self.confidence) / 2
         low, high = np.quantile(np.concatenate(means), [tail, 1 - tail])
         return Estimate(math.fsum(values) / len(values), float(low), float(high))
+
+    def of_totals(
+        self,
+        rows: NDArray[np.float64],
+        figures: Callable[[NDArray[np.float64]], NDArray[np.float64]],
+    ) -> list[Estimate]:
+        """Figures of the sum of `rows` that are not means, such as BLEU, with their intervals."""
+        draws = (draw for part in self._draws(len(rows), len(rows)) for draw in part)
+        tail = (1 - self.confidence) / 2
+        ends = np.quantile([figures(rows[draw].sum(0)) for draw in draws], [tail, 1 - tail], axis=0)
+        return [Estimate(*row) for row in np.vstack([figures(rows.sum(0)), ends]).T.tolist()]
 
     def p_value(self, differences: NDArray[np.float64]) -> float:
         """Two-sided approximate randomisation: how often random signs give as large a total."""

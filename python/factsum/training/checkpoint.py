@@ -24,6 +24,7 @@ class Position:
     settings: dict[str, Any]
     step: int = 0
     best: float | None = None
+    seconds: float = 0.0  # of processor time spent on updates; counted only under a time budget
 
 
 def save(

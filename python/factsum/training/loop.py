@@ -11,13 +11,13 @@ from typing import Any, Protocol
 import torch
 
 from factsum.errors import FactsumError, InputError
-from factsum.io.progress import report, track
+from factsum.io.progress import report
 from factsum.models.folder import StoredModel, Tensors
 from factsum.training import checkpoint, ranks
 from factsum.training.devices import torch_device
+from factsum.training.plans import CountedPlan, TimedPlan
 
 CHECKPOINT_SECONDS = 120
-VALIDATIONS_PER_EPOCH = 2
 WARM_UP = 0.02  # of all steps; the rate then falls linearly to zero
 GRADIENT_LIMIT = 5.0
 
@@ -35,6 +35,7 @@ class Run:
     warm_up: int | None = None  # steps; it selects MatchSum's schedule, and Adam without AMSGrad
     micro_batch: int | None = None  # examples in memory at once; their gradients are added up
     steps: int | None = None  # updates in all; it takes the place of `epochs`
+    minutes: float | None = None  # of processor time for updates; it takes the place of both
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "device", ranks.join(self.device))
@@ -48,6 +49,11 @@ class Run:
         """Check the folder before any slow work, and make what follows repeatable."""
         if not 0 < self.learning_rate < 1:
             raise InputError(f"the learning rate must lie between 0 and 1: {self.learning_rate}")
+        if self.minutes is not None:
+            if not 0 < self.minutes < math.inf:
+                raise InputError(f"--minutes must be above 0: {self.minutes}")
+            if self.steps or ranks.count() > 1:
+                raise InputError("--minutes cannot go with --steps, or with several processes")
         if self.resume and not (self.folder / checkpoint.FILE_NAME).exists():
             raise InputError(f"{self.folder}: there is no checkpoint to resume from")
         occupied = self.folder.is_file() or (self.folder.is_dir() and any(self.folder.iterdir()))
@@ -103,47 +109,40 @@ def fit(task: Task, run: Run) -> None:
     optimizer = torch.optim.Adam(groups, run.learning_rate, amsgrad=run.warm_up is None, fused=True)
     settings: dict[str, Any] = {
         name: getattr(run, name)
-        for name in ("epochs", "learning_rate", "batch_size", "seed", "warm_up", "steps")
+        for name in ("epochs", "learning_rate", "batch_size", "seed", "warm_up", "steps", "minutes")
     } | {"the digest of data and sizes": task.fingerprint, "the number of processes": ranks.count()}
     position = checkpoint.Position(settings)
     if run.resume:
         position = checkpoint.restore(path, network, optimizer, settings)
 
-    chance = random.Random(run.seed)
-    batches = [batch for _ in range(run.epochs) for batch in task.batches(run.batch_size, chance)]
-    rounds = run.epochs * VALIDATIONS_PER_EPOCH
-    if run.steps:
-        epoch = len(batches) // run.epochs
-        while len(batches) < run.steps:
-            batches += task.batches(run.batch_size, chance)
-        batches, rounds = batches[: run.steps], -(-run.steps * VALIDATIONS_PER_EPOCH // epoch)
-    total = len(batches)
-    validations = {-(-total * done // rounds) for done in range(1, rounds + 1)}
     leads = ranks.own() == 0  # the others only work out gradients
     if leads:
         untrained = run.epochs == 0 and f"untrained  {_validate(task, run.folder, position)}"
-        report(untrained or f"{total:,} steps; checkpoints go to {path}")
+        report(untrained or f"checkpoints go to {path}")
     losses, saved = [], time.monotonic()
-    steps = range(position.step + 1, total + 1)
-    for step in track(steps, "Training", total, position.step) if leads else steps:
+    plan = (TimedPlan if run.minutes else CountedPlan)(task, run, position)
+    for batch, rate in plan.updates(shown=leads):
+        step, start = position.step + 1, time.process_time()
         for group in optimizer.param_groups:
-            group["lr"] = run.rate(step, total) * group["pace"]
+            group["lr"] = rate * group["pace"]
         network.train()
         optimizer.zero_grad()
-        loss = _backward(task, batches[step - 1], run, step)
+        loss = _backward(task, batch, run, step)
         if not math.isfinite(loss):
             raise FactsumError(f"the loss diverged at step {step}; use a lower learning rate")
         torch.nn.utils.clip_grad_norm_(network.parameters(), GRADIENT_LIMIT)
         optimizer.step()
         losses.append(loss)
         position.step = step
+        if run.minutes:
+            position.seconds += time.process_time() - start
         if not leads:
             continue
-        if step in validations:
+        if milestone := plan.milestone():
             line = _validate(task, run.folder, position)
-            report(f"step {step:,}/{total:,}  loss {sum(losses) / len(losses):.4f}  {line}")
+            report(f"{milestone}  loss {sum(losses) / len(losses):.4f}  {line}")
             losses = []
-        if step in validations or time.monotonic() - saved > CHECKPOINT_SECONDS:
+        if milestone or time.monotonic() - saved > CHECKPOINT_SECONDS:
             checkpoint.save(path, network, optimizer, position)
             saved = time.monotonic()
     ranks.wait_for_all()

@@ -20,10 +20,17 @@ PRESETS = {
 
 
 def train_editor(
-    train: list[Path], valid: list[Path], run: Run, sizes: Sizes, baseline: Baseline | None
+    train: list[Path],
+    valid: list[Path],
+    run: Run,
+    sizes: Sizes,
+    baseline: Baseline | None,
+    masked: bool = True,
 ) -> None:
     if sizes.buffer % 2:
         raise InputError(f"the buffer has two directions, so its size must be even: {sizes.buffer}")
+    if not masked and baseline not in (None, "encdec-editor"):
+        raise InputError(f"--unmasked is for FactEditor and encdec-editor, not for {baseline}")
     run.prepare()
     held = [example for path in valid for example in read_examples(path)]
     examples = [
@@ -34,6 +41,6 @@ def train_editor(
     ]
     report(f"{len(examples):,} training and {len(held):,} validation examples")
     if baseline is None:
-        fit(EditorTask(examples, held, sizes, run.threads), run)
+        fit(EditorTask(examples, held, sizes, run.threads, masked), run)
     else:
-        fit(BaselineTask(examples, held, sizes, run.threads, baseline), run)
+        fit(BaselineTask(examples, held, sizes, run.threads, baseline, masked), run)

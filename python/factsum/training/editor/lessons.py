@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from factsum.editing.masking import SLOTS, Masked, mask, missing_triples
+from factsum.editing.masking import END, SLOTS, Masked, mask, missing_triples, unmasked
 from factsum.editing.units import flatten
 from factsum.editing.vocabulary import UNWRITABLE, Vocabulary
 from factsum.text.alignment import Action
@@ -22,6 +22,7 @@ class Lexicon:
     vocabulary: Vocabulary
     writable: int
     phrasings: dict[str, list[str]]  # the content words used for each predicate phrased often
+    masked: bool = True
 
     @classmethod
     def of(cls, examples: Sequence[Example], scripts: Sequence[list[str]]) -> "Lexicon":
@@ -54,7 +55,25 @@ class Lexicon:
         }
         return cls(Vocabulary(words), 1 + len(writable), phrasings)
 
+    @classmethod
+    def with_entities(cls, examples: Sequence[Example], scripts: Sequence[list[str]]) -> "Lexicon":
+        """The vocabulary of an unmasked model. END is writable if the scripts write it."""
+        written = Counter(flatten(scripts))
+        read = Counter[str]()
+        for example in examples:
+            seen = unmasked(flatten(example.draft), example.triples)
+            read.update([*seen.words, *flatten(seen.rows)])
+        reserved = {UNWRITABLE, KEEP, DROP, *SLOTS} - {END}
+        writable = [
+            w for w, n in written.most_common() if n >= _LEAST_WRITTEN and w not in reserved
+        ]
+        readable = [w for w, n in read.most_common() if n >= _LEAST_READ]
+        words = list(dict.fromkeys([UNWRITABLE, *writable, *SLOTS, *readable]))
+        return cls(Vocabulary(words), 1 + len(writable), {}, masked=False)
+
     def lessons(self, example: Example, script: list[str]) -> list[Lesson]:
+        if not self.masked:
+            return [self._lesson(unmasked(flatten(example.draft), example.triples), script)]
         draft, ways = flatten(example.draft), ways_to_hide(example, script)
         masks = [mask(draft, example.triples, example.unsupported, hide) for hide in ways]
         return [self._lesson(masked, script) for masked in masks]

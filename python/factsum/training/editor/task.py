@@ -65,7 +65,9 @@ class ExampleTask:
         return batches
 
     def blur(self, inputs: Encoded, chance: random.Random) -> Encoded:
-        """Blur the draft, and the predicates that need no phrasing."""
+        """Blur the draft, and the predicates that need no phrasing. The paper has no such noise."""
+        if not self._lexicon.masked:
+            return inputs
         share = chance.choice(WORD_DROPOUT)
         if not share:
             return inputs
@@ -79,7 +81,10 @@ class ExampleTask:
         return Encoded(blurred(draft), rows)
 
     def export(self) -> StoredModel:
+        config: dict[str, object]
         config = {"architecture": "facteditor", "phrasings": self._lexicon.phrasings}
+        if not self._lexicon.masked:
+            config["unmasked"] = True
         return StoredModel(
             "editor", config, self._lexicon.vocabulary.words, stored_tensors(self.network)
         )
@@ -98,10 +103,15 @@ class EditorTask(ExampleTask):
     network: Network
 
     def __init__(
-        self, examples: list[Example], valid: list[Example], sizes: Sizes, threads: int
+        self,
+        examples: list[Example],
+        valid: list[Example],
+        sizes: Sizes,
+        threads: int,
+        masked: bool = True,
     ) -> None:
         actions = scripts(examples)
-        lexicon = Lexicon.of(examples, actions)
+        lexicon = (Lexicon.of if masked else Lexicon.with_entities)(examples, actions)
         pairs = track(zip(examples, actions, strict=True), "Masking", len(examples))
         self._lessons = [lexicon.lessons(example, script) for example, script in pairs]
         self.network = Network(len(lexicon.vocabulary.words), lexicon.writable, sizes)

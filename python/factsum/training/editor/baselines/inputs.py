@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from factsum.editing.masking import END, Masked, mask, memory, plain_slots
+from factsum.editing.masking import END, Masked, mask, memory, plain_slots, unmasked
 from factsum.editing.units import ROOT, flatten
 from factsum.editing.vocabulary import Encoded, Vocabulary
 from factsum.training.editor.data.examples import Example
@@ -58,6 +58,17 @@ def source_of(
         [symbols.get(token, word) for token, word in rows],
         copyable,
     )
+
+
+def unmasked_source(example: Example, vocabulary: Vocabulary, writable: int) -> Source:
+    """As in the paper, nothing is copied from the draft, and END is a word that can be written."""
+    seen = unmasked(flatten(example.draft), example.triples)
+    inputs = vocabulary.encode(seen)
+    rows = [*zip(seen.copies, (row[-1] for row in inputs.rows), strict=True)]
+    copyable = {token: word for token, word in rows if word >= writable}
+    symbols = {token: writable + at for at, token in enumerate(copyable)}
+    row_symbols = [symbols.get(token, word) for token, word in rows]
+    return Source(inputs, [0] * len(inputs.draft), row_symbols, copyable)
 
 
 def target_of(example: Example, source: Source, vocabulary: Vocabulary, writable: int) -> list[int]:

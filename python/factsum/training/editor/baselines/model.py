@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 from typing import get_args
 
+from factsum.editing.masking import END
 from factsum.editing.vocabulary import Vocabulary
 from factsum.errors import ModelError
 from factsum.models.folder import StoredModel
-from factsum.training.editor.baselines.inputs import Baseline, source_of, visible
+from factsum.training.editor.baselines.inputs import (
+    Baseline,
+    Source,
+    source_of,
+    unmasked_source,
+    visible,
+)
 from factsum.training.editor.baselines.network import EncoderDecoder
 from factsum.training.editor.data.examples import Example, hides
 
@@ -21,13 +28,12 @@ class BaselineModel:
         self._phrased = stored.config.get("phrasings", {})
         self._vocabulary = Vocabulary(stored.vocabulary)
         self._network = EncoderDecoder.from_tensors(stored.tensors).eval()
+        self._masked = self._network.copies_draft = not stored.config.get("unmasked")
 
     def revise(self, examples: Sequence[Example]) -> list[list[str]]:
         writable, words = self._network.word.out_features, self._vocabulary.words
-        sources = [
-            source_of(seen, self._baseline, hides(seen, self._phrased), self._vocabulary, writable)
-            for seen in (visible(example, self._baseline) for example in examples)
-        ]
+        sources = [self._source(example, writable) for example in examples]
+        end = writable if self._masked else words.index(END)
         order = sorted(
             range(len(sources)),
             key=lambda at: len(sources[at].draft_symbols + sources[at].row_symbols),
@@ -35,8 +41,15 @@ class BaselineModel:
         outputs: list[list[str]] = [[] for _ in sources]
         for first in range(0, len(order), _BATCH):
             part = order[first : first + _BATCH]
-            decoded = self._network.decode([sources[at] for at in part])
+            decoded = self._network.decode([sources[at] for at in part], end)
             for at, symbols in zip(part, decoded, strict=True):
                 copies = list(sources[at].copyable)
                 outputs[at] = [words[s] if s < writable else copies[s - writable] for s in symbols]
         return outputs
+
+    def _source(self, example: Example, writable: int) -> Source:
+        if not self._masked:
+            return unmasked_source(example, self._vocabulary, writable)
+        seen = visible(example, self._baseline)
+        hide = hides(seen, self._phrased)
+        return source_of(seen, self._baseline, hide, self._vocabulary, writable)

@@ -4,6 +4,8 @@ attend    a_i ~ exp(b_i . W_x s),  c_x = sum_i a_i b_i;  likewise a_j and c_t ov
 decide    z = tanh(W_z [s; c_x; c_t] + b_z),  g = softmax(W_g z + b_g)
 word      P(y) = g_1 softmax(W_y z)[y] + g_2 sum of a_i where x_i = y + g_3 sum of a_j where o_j = y
 advance   s = LSTM([e(y); c_x; c_t], s)
+
+An unmasked model copies from the memory alone: g_2 is 0.
 """
 
 from collections.abc import Sequence
@@ -47,6 +49,7 @@ class EncoderDecoder(Reader):
         self.decide = nn.Linear(s + 2 * b, s)
         self.word = nn.Linear(s, writable, bias=False)
         self.gate = nn.Linear(s, 3)
+        self.copies_draft = True
         nn.init.normal_(self.embedding.weight, std=0.5)
 
     def loss(self, sources: Sequence[Source], targets: Sequence[list[int]]) -> Tensor:
@@ -76,10 +79,10 @@ class EncoderDecoder(Reader):
         return -(chance + 1e-12).log().sum() / len(sources)
 
     @torch.inference_mode()
-    def decode(self, sources: Sequence[Source]) -> list[list[int]]:
-        """Each example's likeliest symbol at every step, up to its END."""
+    def decode(self, sources: Sequence[Source], end: int) -> list[list[int]]:
+        """Each example's likeliest symbol at every step, up to the symbol `end`."""
         encoding, stream, feeds = self._encode(sources)
-        end, cell = self.word.out_features, torch.zeros_like(stream)
+        cell = torch.zeros_like(stream)
         owners, outputs = torch.arange(len(sources)), [list[int]() for _ in sources]
         limits = 2 * (encoding.absent == 0).sum(1) + _SPARE_WORDS
         for step in range(int(limits.max()) + 1):
@@ -131,7 +134,8 @@ class EncoderDecoder(Reader):
     def _chances(self, state: Tensor, weights: Tensor, encoding: Encoding) -> tuple[Tensor, Tensor]:
         """The terms of P(y): by writable word, and by place. The null row gets none."""
         z = self.decide(self.dropout(state)).tanh()
-        gate, length = self.gate(z).softmax(1), encoding.buffer.shape[1]
+        barred = z.new_tensor([0, 0 if self.copies_draft else -torch.inf, 0])
+        gate, length = (self.gate(z) + barred).softmax(1), encoding.buffer.shape[1]
         from_draft, from_rows = weights[:, :length], weights[:, length + 1 :]
         copied = [gate[:, 1:2] * from_draft, nn.functional.pad(gate[:, 2:] * from_rows, (1, 0))]
         return gate[:, :1] * self.word(z).softmax(1), torch.cat(copied, 1)
