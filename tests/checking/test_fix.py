@@ -122,6 +122,19 @@ def test_an_old_value_that_is_only_recalled_stays():
     assert factsum.fix(draft, now, previous=then).text == draft.replace("$89", "$99")
 
 
+@pytest.mark.parametrize("with_previous", [False, True])
+def test_a_fix_does_not_hide_what_it_leaves(with_previous):
+    now, then = ([("Zed", "port", port)] for port in (9090, 8080))
+    draft = "Zed listens on port 8080.\n\n```sh\ncurl http://localhost:8080/health\n```\n"
+    options = {"previous": then if with_previous else None, "format": "markdown"}
+    before, revision = factsum.check(draft, now, **options), factsum.fix(draft, now, **options)
+    assert revision.text == draft.replace("port 8080", "port 9090")
+    (left,), (_, found) = revision.unresolved, before.stale + before.doubtful
+    assert (left.start, left.kind) == (draft.rindex("8080"), found.kind)
+    if with_previous:
+        assert [own.text for own in factsum.check(revision.text, now, **options).stale] == ["8080"]
+
+
 @pytest.mark.parametrize(("now", "words"), [(10, ["rose"]), (15, [])])
 def test_a_reversed_direction_is_reported(now, words):
     facts, previous = ([("Zed", "revenue_usd_m", value)] for value in (now, 12))

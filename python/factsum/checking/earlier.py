@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from factsum.checking.claims import Claim, Table
 from factsum.checking.mismatches import Mismatch
+from factsum.checking.page import IN_ADDRESS, IN_CODE
 from factsum.checking.reader.cascade import Link, Reader, Reading
 from factsum.checking.reader.pairs import Index, Mention, compared
 from factsum.checking.reader.rereader import Margins
@@ -66,6 +67,7 @@ class Earlier:
             wanted=lambda pair: pair.agrees and pair.claim.fact in self.successors,
         )
         # A text that has the new value too most often recalls the old one, so that is no evidence.
+        # Code and addresses recall nothing: there, the old value is what a fix left behind.
         updated = {link.claim for link in reading.links if link.agrees and link.confidence > 0.5}
         present = {(m.start, m.end, claim): chance for m, claim, _, chance, _ in reading.links}
         claimed: dict[int, float] = defaultdict(float)  # by place, the confidence of likelier facts
@@ -74,7 +76,8 @@ class Earlier:
             claimed[mention.start] = max(rival, confidence)
             if not (claim and _is_outdated(mention, old, claim)):
                 continue
-            if claim in updated:
+            place = reading.page.enclosure(mention.start, mention.end)
+            if claim in updated and place not in (IN_CODE, IN_ADDRESS):
                 own = present.get((mention.start, mention.end, claim), 0.0)
                 yield Link(mention, claim, False, own)
             else:

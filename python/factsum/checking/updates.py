@@ -90,7 +90,7 @@ class Updater:
                 ledger.held[move.start] = move
         for remaining in reversed(range(_MOST_ROUNDS)):
             changes = ledger.changes()
-            reading, left, changed = self.read(changes.text), [], False
+            reading, changed = self.read(changes.text), False
             for found in (find or self._wrong)(reading):
                 start, end = changes.original_span(found.start, found.end)
                 if roll.owns(start, end):
@@ -103,16 +103,12 @@ class Updater:
                     changed |= ledger.take_back(touched) if touched else ledger.make(mismatch)
                 elif touched:
                     continue
-                elif not found.is_sure:  # the fixes may take away what pointed to it
-                    ledger.held[start] = mismatch
-                else:
-                    left.append(mismatch)
+                elif found.is_sure or not (start in ledger.held and ledger.held[start].is_sure):
+                    ledger.held[start] = mismatch  # the fixes may take away what pointed to it
             if not changed:
                 break
-        reported = ledger.held | {mismatch.start: mismatch for mismatch in left}
-        left = [
-            own for _, own in sorted(reported.items()) if not ledger.touching(own.start, own.end)
-        ]
+        held = (own for _, own in sorted(ledger.held.items()))
+        left = [own for own in held if not ledger.touching(own.start, own.end)]
         return Updated(changes, left, reading)
 
 

@@ -28,7 +28,8 @@ def warn_of_unsplit_sentences(texts: Iterable[str]) -> None:
         if text.find("\n", 0, -1) < 0 and _MAY_HOLD_BORDER.search(text) and len(spans(text)) > 1:
             warnings.warn(
                 "rougeLsum takes one sentence a line, but some texts have several on their only "
-                "line, which lowers the score by about ten points; split them first",
+                "line, which lowers the score by about ten points; split them first, with "
+                "factsum.split_sentences or --split-sentences",
                 FactsumWarning,
                 stacklevel=3,
             )
