@@ -40,6 +40,17 @@ def quantised(tensors: Tensors) -> Tensors:
     return result
 
 
+def unsupported(config: Mapping[str, Any]) -> str | None:
+    """Why the kernels cannot run a model of this configuration, if they cannot."""
+    for key, (default, supported) in _SUPPORTED.items():
+        if (value := config.get(key, default)) not in supported:
+            return (
+                f"the encoder's {key} is {value!r}, "
+                f"but factsum runs only {', '.join(map(repr, supported))}"
+            )
+    return None
+
+
 class Encoder:
     """A model of the transformers library, from its config and its float or quantised tensors.
 
@@ -48,12 +59,8 @@ class Encoder:
     """
 
     def __init__(self, config: Mapping[str, Any], tensors: Tensors, threads: int) -> None:
-        for key, (default, supported) in _SUPPORTED.items():
-            if (value := config.get(key, default)) not in supported:
-                raise ModelError(
-                    f"the encoder's {key} is {value!r}, "
-                    f"but factsum runs only {', '.join(map(repr, supported))}"
-                )
+        if cause := unsupported(config):
+            raise ModelError(cause)
         epsilon = config.get("layer_norm_eps", 1e-12)
         if type(epsilon) not in (int, float) or not 0 < epsilon < 1:
             raise ModelError(f"the encoder's layer_norm_eps must be in (0, 1), not {epsilon!r}")
@@ -75,10 +82,18 @@ class Encoder:
         self.longest: int = self._model.longest
 
     def states(
-        self, ids: Sequence[Sequence[int]], types: Sequence[Sequence[int]]
+        self,
+        ids: Sequence[Sequence[int]],
+        types: Sequence[Sequence[int]],
+        threads: int | None = None,
     ) -> list[NDArray[np.float32]]:
-        """Each sequence's last hidden states, as [tokens, width]. Threads may share an encoder."""
-        return self._model.states(_rows("ids", ids), _rows("types", types), self._threads)
+        """Each sequence's last hidden states, as [tokens, width]. Threads may share an encoder.
+
+        `threads` takes the place of the encoder's own count.
+        """
+        return self._model.states(
+            _rows("ids", ids), _rows("types", types), threads or self._threads
+        )
 
 
 def _whole(config: Mapping[str, Any], key: str, least: int = 1, default: int | None = None) -> int:

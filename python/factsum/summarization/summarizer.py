@@ -16,6 +16,7 @@ from factsum.models.reloading import Reloadable, pinned, reloadable
 from factsum.summarization.collection import Collection
 from factsum.summarization.limits import Limits, TokenCap
 from factsum.summarization.loading import open_model
+from factsum.summarization.overlap import OverlapModel
 from factsum.summarization.prose import Prose
 from factsum.summarization.questions.asking import checked_question, checked_questions, crowded_out
 from factsum.summarization.slips import slips
@@ -152,9 +153,10 @@ class Summarizer(Reloadable):
             ]
 
         # Whole chunks go to threads, so that one splits sentences while the others run natively.
-        # The encoder has threads of its own, and the caller's count may not be safe in several.
+        # An encoder has threads of its own, and its chunk would be too slow to wait for at Ctrl-C.
+        # The caller's count of tokens may not be safe in several threads.
         firsts = range(0, len(plain), size)
-        shared = self._model.native and not (questions or tokens)
+        shared = isinstance(self._model, OverlapModel) and not (questions or tokens)
         workers = max(1, min(self._threads, len(firsts))) if shared else 1
         if workers > 1:
             from concurrent.futures import ThreadPoolExecutor

@@ -1,4 +1,6 @@
 import json
+import re
+from dataclasses import replace
 
 import pytest
 import torch
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 import factsum
 from encoders import keyed_corpus, tiny_encoder
 from factsum.models.folder import load_model
+from factsum.summarization.loading import build_model
 from factsum.summarization.overlap import OverlapModel
 from factsum.summarization.source import Source
 from factsum.training.transformer.encoder import Encoder
@@ -45,18 +48,27 @@ def test_a_span_gets_its_tokens_mean_in_any_window(encoder):
     reader = Encoder.pretrained(encoder, 8).eval()
     with torch.no_grad():
         found = reader.read_spans("w1 w2 w3 w4 w5 w6 w7 w8", [(0, 5), (21, 23)])
-        ((_, states, _),) = reader.read(reader.frame(["w1 w2 w3 w4 w5 w6 w7 w8"])[0])
+        ((_, states, _),) = reader.read(reader.framer.frame(["w1 w2 w3 w4 w5 w6 w7 w8"])[0])
     assert torch.allclose(found, torch.stack([states[0, 1:3].mean(0), states[1, 4]]))
 
 
-def test_the_bundled_head_runs_on_an_encoder_of_its_width(tmp_path, monkeypatch, examples):
-    wide = Encoder.pretrained(tiny_encoder(tmp_path, width=1024))
+def test_the_bundled_head_runs_on_its_pinned_encoder(tmp_path, monkeypatch, examples):
+    wide, asked = Encoder.pretrained(tiny_encoder(tmp_path, width=1024)), []
     monkeypatch.setattr(
-        Encoder, "pretrained", lambda name, longest: {"facebook/bart-large-cnn": wide}[name]
+        Encoder,
+        "pretrained",
+        lambda name, longest, revision: asked.append((name, revision)) or wide,
     )
     text = (examples / "article.txt").read_text("utf-8")
     (summary,) = factsum.Summarizer.load("large").summarize_batch([text], sentences=2)
     assert len(summary.indices) == 2 and summary.scores != factsum.summarize(text).scores
+
+    large = load_model("large", "summarizer")
+    name, pin = large.config["frozen_encoder"], large.config.pop("revision")
+    for own in ({}, {"revision": "other"}, {"frozen_encoder": "some/model"}):
+        build_model(replace(large, config=large.config | own), "cpu")
+    assert asked == [(name, pin), (name, pin), (name, "other"), ("some/model", None)]
+    assert re.fullmatch("[0-9a-f]{40}", pin)
 
 
 def test_a_head_learns_and_obeys_the_limits(run, encoder, tmp_path, monkeypatch):

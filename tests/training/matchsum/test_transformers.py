@@ -15,7 +15,7 @@ import factsum
 from encoders import WORDS, keyed_corpus, tiny_encoder
 from factsum.errors import ModelError
 from factsum.summarization.corpus import read_usable
-from factsum.summarization.presets import PRESETS, Preset
+from factsum.summarization.presets import Preset
 from factsum.training.loop import Run
 from factsum.training.summarizer import matchsum
 from factsum.training.transformer.bertext import BertExt
@@ -75,7 +75,7 @@ def test_any_encoder_reads_a_whole_document(tmp_path, family):
     document = [" ".join(WORDS[n : n + 9]) for n in range(30)] + [" ".join(WORDS * 4), ""]
     changed = [*document[:-2], document[-2].removesuffix("w39") + "key", ""]
     with torch.no_grad():
-        extractor, embedder = BertExt(encoder, PRESETS["cnndm"]), Embedder(encoder, "first")
+        extractor, embedder = BertExt(encoder), Embedder(encoder, "first")
         logits = extractor([document, changed]).view(2, 32)
         vectors = embedder([document, changed])
     assert logits[0, :29].tolist() == pytest.approx(logits[1, :29].tolist(), abs=1e-5)
@@ -93,7 +93,7 @@ def test_a_vector_is_the_first_tokens(home):
         for pooling, vector in (("first", states[0]), ("mean", states.mean(0))):
             found = Embedder(encoder, pooling)([["w1 " * 7], ["w1 w2 .", "w3 w4 w5"]])[1]
             assert found.tolist() == pytest.approx((vector / vector.norm()).tolist(), abs=1e-5)
-    ((ids,),) = encoder.frame(["w1 [SEP] \ud800"])
+    ((ids,),) = encoder.framer.frame(["w1 [SEP] \ud800"])
     assert ids.count(tokenizer.convert_tokens_to_ids("[SEP]")) == 1
 
 
@@ -162,8 +162,8 @@ def test_a_sentence_encoder_keeps_its_pooling(tmp_path):
     (tiny_encoder(tmp_path) / "1_Pooling").mkdir()
     (tmp_path / "1_Pooling/config.json").write_text('{"pooling_mode_mean_tokens": true}')
     (tmp_path / "sentence_bert_config.json").write_text('{"max_seq_length": 20}')
-    embedder = factsum.Summarizer.load(tmp_path)._model.embedder
-    assert (embedder.pooling, embedder.encoder.window) == ("mean", 20)
+    matcher = factsum.Summarizer.load(tmp_path)._model
+    assert (matcher.pooling, matcher.backend.framer.window) == ("mean", 20)
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,14 @@ def test_a_sentence_encoder_keeps_its_pooling(tmp_path):
             lambda text: text.replace('"window": 48', '"window": 99'),
             "8 to 48 tokens",
         ),
-        ("config.json", lambda text: text.replace('_size": 32', '_size": 8'), "weights do not fit"),
+        ("config.json", lambda text: text.replace('_size": 32', '_size": 8'), "has shape"),
+        ("config.json", lambda text: text.replace('_layers": 1', '_layers": 2'), "1 layers, not 2"),
+        (
+            "config.json",
+            lambda text: text.replace('"encoder": {', '"encoder": 1, "": {'),
+            "must be",
+        ),
+        ("config.json", lambda text: text.replace('"first"', '"last"'), "pooling must be"),
         ("config.json", lambda text: text.replace('"ext": 5', '"ext": 1'), "sel must hold"),
         ("extractor/config.json", lambda text: "", "extractor/config.json, line 1"),
     ],
@@ -217,7 +224,7 @@ def test_one_real_training_step(name, tmp_path):
         optimizer = torch.optim.Adam(task.network.parameters(), 2e-6, fused=True)
         (before := task.loss([0], None)).backward()
         optimizer.step()
-        assert task.network.encoder.window == 512
+        assert task.network.encoder.framer.window == 512
         assert 0 < task.loss([0], None) < before
 
 

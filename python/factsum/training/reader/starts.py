@@ -53,7 +53,7 @@ def _from_published(name: str, revision: str | None, rank: int, frozen: torch.dt
         config["base"] = {"model": model, "revision": revision}
     else:
         config["encoder"] = settings.to_diff_dict()
-    return Start(network, base.tokenizer_json, config)
+    return Start(network, base.framer.tokenizer_json, config)
 
 
 def _from_reader(name: str, frozen: torch.dtype) -> Start:

@@ -27,7 +27,7 @@ from factsum.training.summarizer.data import make_examples
 from factsum.training.summarizer.task import LOSS_WEIGHTS
 from factsum.training.summarizer.validation import rouge_of
 from factsum.training.transformer.encoder import Encoder, load_weights
-from factsum.training.transformer.frozen import Excerpt, Head, word_states
+from factsum.training.transformer.frozen import Excerpt, Head, pinned_revision, word_states
 
 
 class Reading(NamedTuple):
@@ -43,6 +43,7 @@ class Reader:
     def __init__(self, encoder: str, first: StoredModel, run: Run, cache: Path | None) -> None:
         self._name, self._first, self._run, self._cache = encoder, OverlapModel(first), run, cache
         self._encoder: Encoder | None = None
+        self.revision = pinned_revision(encoder)
 
     def read(self, paths: list[Path]) -> list[Reading]:
         articles = [article for path in paths for article in read_usable(path)]
@@ -69,7 +70,7 @@ class Reader:
             except (OSError, KeyError, safetensors.SafetensorError) as error:
                 raise ModelError(f"{path}: cannot read it ({error}); delete it") from None
         if self._encoder is None:
-            encoder = Encoder.pretrained(self._name, longest=1024)
+            encoder = Encoder.pretrained(self._name, longest=1024, revision=self.revision)
             self._encoder = encoder.to(torch_device(self._run.device)).eval()
         states = word_states(self._encoder, article.source, excerpt).cpu().clone()
         if path:
@@ -82,12 +83,11 @@ class HeadTask:
     def __init__(
         self, train: list[Path], valid: list[Path], run: Run, encoder: str, cache: Path | None
     ) -> None:
-        self._first, self._encoder, self._threads = (
-            load_model("small", "summarizer"),
-            encoder,
-            run.threads,
-        )
+        self._first, self._threads = load_model("small", "summarizer"), run.threads
         reader = Reader(encoder, self._first, run, cache)
+        self._config = {"architecture": "frozen-overlap", "frozen_encoder": encoder}
+        if reader.revision:
+            self._config["revision"] = reader.revision
         self._train, self._valid = reader.read(train), reader.read(valid)
         self._labels = make_examples(
             [r.article for r in self._train], _core.Pieces(self._first.vocabulary)
@@ -117,14 +117,13 @@ class HeadTask:
         return torch.stack(losses).mean()
 
     def export(self) -> StoredModel:
-        config = {"architecture": "frozen-overlap", "frozen_encoder": self._encoder}
         return StoredModel(
-            "summarizer", config, [], stored_tensors(self.network), None, self._first
+            "summarizer", self._config, [], stored_tensors(self.network), None, self._first
         )
 
     def validate(self, model: StoredModel) -> dict[str, float]:
         head = Head(self.network.word.in_features).eval()
-        load_weights(head, model)
+        load_weights(head, model.tensors)
         articles = [reading.article for reading in self._valid]
         forecasts = [head.revise(r.forecast, r.states, r.excerpt) for r in self._valid]
         choices = match([a.source for a in articles], forecasts, Limits(), self._threads)

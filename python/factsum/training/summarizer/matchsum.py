@@ -24,7 +24,7 @@ from factsum.training.summarizer.margins import margin_loss
 from factsum.training.summarizer.validation import validate
 from factsum.training.transformer.bertext import BertExt
 from factsum.training.transformer.encoder import Encoder
-from factsum.training.transformer.siamese import Embedder, Siamese
+from factsum.training.transformer.siamese import Embedder
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,12 @@ class Recipe:
             if isinstance(module, nn.Dropout) and self.dropout is not None:
                 module.p = self.dropout
         return encoder
+
+    def blank(self, architecture: str, encoder: Encoder, **own: object) -> StoredModel:
+        """The model's folder, without its weights."""
+        config = {"architecture": architecture, "preset": self.preset.as_config(), **own}
+        tokenizer = encoder.framer.tokenizer_json
+        return StoredModel("summarizer", config | encoder.as_config(), [], {}, tokenizer)
 
 
 class _EncoderTask:
@@ -79,15 +85,14 @@ class _EncoderTask:
 
 class ExtractorTask(_EncoderTask):
     def __init__(self, recipe: Recipe, run: Run) -> None:
-        network = BertExt(recipe.open_encoder(), recipe.preset)
+        network = BertExt(recipe.open_encoder())
         examples = []
         for article in (article for path in recipe.train for article in read_usable(path)):
             label = article.stored_numbers("label")
             examples.append(
                 (article, greedy_label(article, recipe.preset) if label is None else label)
             )
-        tokenizer = network.encoder.tokenizer_json
-        blank = StoredModel("summarizer", network.as_config(), [], {}, tokenizer)
+        blank = recipe.blank("bertext", network.encoder)
         super().__init__(network, blank, examples, recipe, run)
 
     def loss(self, batch: Sequence[int], chance: random.Random) -> Tensor:
@@ -112,7 +117,7 @@ class MatcherTask(_EncoderTask):
                 f"--extractor takes small, or a model like it, or BertExt; not {extractor}"
             )
         pruner = build_extractor(stored, run.device)
-        matcher = Siamese(Embedder(recipe.open_encoder(), pooling), pruner, recipe.preset)
+        network = Embedder(recipe.open_encoder(), pooling)
         articles = [article for path in recipe.train for article in read_usable(path)]
         given = [article.stored_candidates() for article in articles]
         bare = [article for article, sets in zip(articles, given, strict=True) if sets is None]
@@ -121,9 +126,8 @@ class MatcherTask(_EncoderTask):
         examples = [pair for pair in zip(articles, sets, strict=True) if pair[1]]
         if not examples:
             raise InputError("no training record has a candidate")
-        tokenizer = matcher.embedder.encoder.tokenizer_json
-        blank = StoredModel("summarizer", matcher.as_config(), [], {}, tokenizer, stored)
-        super().__init__(matcher.embedder, blank, examples, recipe, run, candidates)
+        blank = replace(recipe.blank("siamese", network.encoder, pooling=pooling), extractor=stored)
+        super().__init__(network, blank, examples, recipe, run, candidates)
         self._most = candidates
 
     def loss(self, batch: Sequence[int], chance: random.Random) -> Tensor:

@@ -5,51 +5,32 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import tokenizers
 import torch
 import transformers
 from torch import Tensor, nn
 
 from factsum._arguments import positive_int
 from factsum.errors import InputError, ModelError
-from factsum.models.folder import StoredModel
+from factsum.models.folder import StoredModel, Tensors
+from factsum.summarization.encoded.backend import PREFIX, Floats
+from factsum.summarization.encoded.windows import Framer, Window
+from factsum.training.devices import torch_device
 
-_SHORTEST_WINDOW = 8
 _TOKENS_AT_ONCE = {"cpu": 2048, "cuda": 32768}
 _MOST_PADDING = 0.25  # of a row in a batch
 
 
 class Encoder(nn.Module):
+    native = False
+
     def __init__(self, model: Any, tokenizer: str, window: int) -> None:
         super().__init__()
-        self._config, self.tokenizer_json = model.config, tokenizer
+        self._config = model.config
         self.model = model.get_encoder() if model.config.is_encoder_decoder else model
         if getattr(self.model, "pooler", None) is not None:
             self.model.pooler = None  # nothing reads it
         self.width: int = model.config.hidden_size
-        self.window = window
-        if not _SHORTEST_WINDOW <= window <= (longest := _longest_input(self.model)):
-            raise InputError(
-                f"the window must be {_SHORTEST_WINDOW} to {longest} tokens, not {window}"
-            )
-
-        self._tokenizer = tokenizers.Tokenizer.from_str(tokenizer)
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
-        added = self._tokenizer.get_added_tokens_decoder()
-        unused = {number for number, token in added.items() if token.special}
-        size = 1 + max(set(self._tokenizer.get_vocab().values()) - unused)
-        if size > model.config.vocab_size:
-            raise ModelError(
-                f"the tokenizer has {size} entries, but the weights have {model.config.vocab_size}"
-            )
-        probe = self._tokenizer.encode("a")
-        own = [at for at, special in enumerate(probe.special_tokens_mask) if not special]
-        before, self._closer = probe.ids[: own[0]], probe.ids[own[-1] + 1 :]
-        self._opener = before or self._closer  # T5 has no opening token
-        if not self._opener:
-            raise ModelError("its tokenizer adds no marker token, so it is not a text encoder")
+        self.framer = Framer(tokenizer, window, _longest_input(self.model), model.config.vocab_size)
 
     @classmethod
     def pretrained(
@@ -93,47 +74,45 @@ class Encoder(nn.Module):
         return encoder
 
     @classmethod
-    def shaped_like(cls, stored: StoredModel) -> "Encoder":
-        """The encoder that `stored` describes, without its weights."""
+    def from_stored(cls, stored: StoredModel, device: str) -> "Encoder":
+        """The encoder in the folder of a BertExt or a matcher, ready to predict."""
         window = positive_int("window", stored.config.get("window"))
         try:
             config = transformers.AutoConfig.for_model(**stored.config["encoder"])
             model = transformers.AutoModel.from_config(config, trust_remote_code=False)
-            return cls(model.float(), stored.tokenizer or "", window)
+            encoder = cls(model.float(), stored.tokenizer or "", window)
         except InputError:
             raise
         except Exception as error:  # each model checks its configuration in its own way
-            raise ModelError(f"its encoder or tokenizer is not valid: {error!r}") from None
+            raise ModelError(f"its encoder is not valid: {error!r}") from None
+        own = {n.removeprefix(PREFIX): t for n, t in stored.tensors.items() if n.startswith(PREFIX)}
+        load_weights(encoder.model, own)
+        return encoder.to(torch_device(device)).eval()
 
     def as_config(self) -> dict[str, Any]:
         described = self._config.to_dict()
         described.pop("_name_or_path", None)
-        return {"window": self.window, "encoder": described}
+        return {"window": self.framer.window, "encoder": described}
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def frame(self, texts: Sequence[str]) -> list[list[list[int]]]:
-        """Each text's tokens, in as few even parts as fit the window, each between its markers."""
-        texts = [text.encode("utf-8", "replace").decode() for text in texts]  # lone surrogates
-        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        return [self._cut(encoding.ids) for encoding in encodings]
-
-    def _cut(self, ids: list[int]) -> list[list[int]]:
-        parts = max(1, -(-len(ids) // (self.window - len(self._opener) - len(self._closer))))
-        cuts = (ids[len(ids) * p // parts : len(ids) * (p + 1) // parts] for p in range(parts))
-        return [[*self._opener, *cut, *self._closer] for cut in cuts]
+    @torch.inference_mode()
+    def states(self, windows: Sequence[Window], threads: int) -> Iterator[tuple[int, Floats]]:
+        """Each window's number and its states. PyTorch has its own count of threads."""
+        for rows, states, _ in self.read(windows):
+            for row, own in zip(rows, states.cpu().numpy(), strict=True):
+                yield row, own[: len(windows[row])]
 
     def read_spans(self, text: str, spans: Sequence[tuple[int, int]]) -> Tensor:
         """For each span of characters, the mean state of the tokens that overlap it."""
-        encoding = self._tokenizer.encode(text, add_special_tokens=False)
-        windows, found = self._cut(encoding.ids), {}
+        (windows, offsets), found = self.framer.located(text), {}
         for rows, states, _ in self.read(windows):
             for row, own in zip(rows, states, strict=True):
-                found[row] = own[len(self._opener) : len(windows[row]) - len(self._closer)]
+                found[row] = own[: len(windows[row])][self.framer.inside]
         tokens = torch.cat([found[row] for row in range(len(windows))])
-        starts, ends = torch.tensor(encoding.offsets).reshape(-1, 2).T.contiguous()
+        starts, ends = torch.tensor(offsets).reshape(-1, 2).T.contiguous()
         lows, highs = torch.tensor(spans).T.contiguous()
         firsts = torch.searchsorted(ends, lows, right=True).tolist()
         lasts = torch.searchsorted(starts, highs).tolist()
@@ -158,9 +137,9 @@ class Encoder(nn.Module):
             yield rows, self.model(input_ids=inputs, attention_mask=mask.long())[0], mask
 
 
-def load_weights(network: nn.Module, stored: StoredModel) -> None:
+def load_weights(network: nn.Module, tensors: Tensors) -> None:
     try:
-        network.load_state_dict({k: torch.from_numpy(v) for k, v in stored.tensors.items()})
+        network.load_state_dict({k: torch.from_numpy(v) for k, v in tensors.items()})
     except RuntimeError as error:
         cause = str(error).split("\n\t")[1][:300]
         raise ModelError(f"the weights do not fit the configuration: {cause}") from None

@@ -7,6 +7,7 @@ order, so its cost depends on the summary's length and not on the document's.
 import itertools
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from torch.nn import functional
 
 from factsum import _core
 from factsum.errors import ModelError
-from factsum.models.folder import StoredModel
+from factsum.models.folder import StoredModel, load_model
 from factsum.summarization.limits import Limits
 from factsum.summarization.overlap import OverlapModel, adjusted, match
 from factsum.summarization.pruning import Pool, prune
@@ -152,6 +153,13 @@ class Head(nn.Module):
         return forecast.revised(scores.tolist(), chances.ravel().tolist())
 
 
+def pinned_revision(encoder: str) -> str | None:
+    """The commit at which `large` reads its encoder, if this is that encoder and no folder."""
+    config = load_model("large", "summarizer").config
+    same = encoder == config["frozen_encoder"] and not Path(encoder).is_dir()
+    return config["revision"] if same else None
+
+
 class FrozenOverlap:
     native = False
 
@@ -164,8 +172,11 @@ class FrozenOverlap:
         if not isinstance(name, str) or weight is None or weight.ndim != 2:
             raise ModelError("it needs a 'frozen_encoder' and a matrix 'word.weight'")
         place, head = torch_device(device), Head(*weight.shape[::-1])
-        load_weights(head, stored)
-        encoder = Encoder.pretrained(name, longest=1024)
+        load_weights(head, stored.tensors)
+        revision = stored.config.get("revision", pinned_revision(name))
+        if not isinstance(revision, str | None):
+            raise ModelError(f"its 'revision' must name a commit, not {revision!r}")
+        encoder = Encoder.pretrained(name, longest=1024, revision=revision)
         if encoder.width != head.word.in_features:
             raise ModelError(
                 f"its head reads {head.word.in_features} columns, but {name} has {encoder.width}"

@@ -1,0 +1,1 @@
+"""Summarizers that read with a transformer encoder, whether the native one or PyTorch's."""
