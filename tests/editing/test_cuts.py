@@ -35,6 +35,7 @@ def cut(marked):
         "Zed was[ designed by Ivo Cole and] made in Hull.",
         "Zed offers[ 90 square metres and] three bedrooms.",
         "Zed is in[ Otley,] Leeds.",
+        "Zed[ folds in 3 seconds and] weighs 2 kg.",
         "Zed[, which] is a hotel[, was built by Ivo Cole].",
         "Zed is in Hull, where the[ mayor is Ivo Cole and the] river is wide.",
     ],
@@ -53,6 +54,11 @@ def test_sound_cuts_are_made_as_they_are(marked):
         ("Zed comes from the[ Alps in] Italy.", "Zed comes from Italy."),
         ("The screen[ measures 6 inches, and] the price is $549.", "The price is $549."),
         ("Ann Lee[ was born in Hull and her] party is Brio.", "Ann Lee's party is Brio."),
+        ("Zed[ would begin in 2030 and] run for a year.", "Zed would run for a year."),
+        ("Zed is shut[ for repairs, and the fee is £4].", "Zed is shut for repairs."),
+        ("[We bake bread daily, and a loaf costs £3.]", "We bake bread daily."),
+        ("[If you like space, ]the Zed[ (£339)] is big.", "If you like space, the Zed is big."),
+        ("The planet, Zed[, is 9 km wide and] has air.", "The planet, Zed, has air."),
     ],
 )
 def test_a_cut_is_moved_to_keep_the_sentence_whole(marked, expected):
@@ -77,6 +83,10 @@ def test_a_cut_is_moved_to_keep_the_sentence_whole(marked, expected):
         "Pay runs[ from $145,000] to $178,000.",
         "They were described in[ 1834 and] 1902 respectively.",
         "It brought in 1,320[ and 2,875 members].",
+        "Zed[ passes cost £110 and] cover a week.",
+        "Zed employs[ 85 cooks and] waiters.",
+        "Zed is a hotel[ that has 40 rooms] and a spa.",
+        "Ann Lee[, who] taught here, died in Hull[, aged 89].",
     ],
 )
 def test_a_cut_that_takes_the_verb_or_splits_a_phrase_is_refused(marked):

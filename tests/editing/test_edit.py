@@ -471,3 +471,33 @@ def test_very_many_facts_of_one_subject_are_all_added():
     revision = factsum.edit("Zed is a hotel.", facts)
     assert {edit.fact for edit in revision.edits} == set(factsum.Facts(facts))
     assert all(revision.text.count(str(value)) == 1 for _, _, value in facts)
+
+
+@pytest.mark.parametrize(
+    ("predicate", "value", "sentence"),
+    [
+        ("closes", "20:00", "Zed closes at 20:00."),
+        ("box_office_opens", "9 am", "The box office of Zed opens at 9 am."),
+        ("cooling_period_days", "14", "The cooling period of Zed is 14 days."),
+        ("tickets from", "£18", "Zed has tickets from £18."),
+        ("price_from", "£18", "The price of Zed starts at £18."),
+        ("ID required", "yes", "ID is required for Zed."),
+        ("dogs allowed", "no", "Dogs are not allowed by Zed."),
+    ],
+)
+def test_a_predicate_that_is_no_noun_is_not_worded_as_one(predicate, value, sentence):
+    facts = [("Zed", "city", "Hull"), ("Zed", predicate, value)]
+    assert factsum.edit("Zed is in Hull.", facts).text == f"Zed is in Hull. {sentence}"
+
+
+@pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
+def test_a_side_clause_does_not_hand_its_verb_to_the_subject():
+    draft = "The first step is a visit to Farah Mistry, which takes 50 minutes and costs £75."
+    revision = factsum.edit(draft, facts_of("Eye test", price="£75", optician="Farah Mistry"))
+    assert revision.text == "The first step is a visit to Farah Mistry, which costs £75."
+
+
+def test_a_town_is_not_updated_to_the_country_that_follows_it():
+    draft = "The Turku Stone Memorial is located in Turku, Finland."
+    facts = [("Turku Stone Memorial", "location", "Finland")]
+    assert factsum.edit(draft, facts).text == draft

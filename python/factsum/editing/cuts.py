@@ -14,6 +14,7 @@ from factsum.editing.masking import shape_of
 from factsum.editing.tagging import tags_of
 from factsum.editing.units import STOPS, Unit
 from factsum.editing.unmasking import Hunk
+from factsum.text import verbs
 from factsum.text.english import POSSESSIVES
 
 _PARTS = {
@@ -50,6 +51,7 @@ _SHAPES = {
     # Zed[ has 4 rooms and] is
     "the first of two verbs": r"(?:{unsaid}[NQw>]|.*[,crs])\[(?:,?{verb}|(?<=N\[)y?wx).*"
     r"(?:(?:c|[,c.;]s)\]{verb}|,\](?:[xhv]|e.*c))",
+    "the first of two verbs after a modal": r".*h\[d[^xhv.;]*c\][vde]",
     "the first of two participles": r".*[,cr]\[[de]{prep}{plain}*c\][de]{prep}",
     # Zed is[ owned by Ann and] run by. Zed has[ 4 rooms and] a lift
     "the first thing that it is": r".*x\[(?:[^xhv.;]*c|.*[,c.]s?x)\](?:[deip]|(?!wN){phrase})",
@@ -96,6 +98,12 @@ _SIDE_CLAUSE = re.compile(r"<[^<>]*>|^j[^,]*,|r(?:[^,xhv]*[xhv])?[^,xhv]*")
 # Zed[, which] is in Hull[, has 4 rooms].  [Ann owns ]Zed[, which] is in Hull.
 _PROMOTED = re.compile(r"-(?:a?w*N|aw)\[(?:(?:,?r|\.s)\][xhv]|,?=x\](?:d[ip]|[air]))")
 _MAIN_CLAUSE = re.compile(r"{said}(?:{noun}\[,?{verb}.*\]\.|x\[.*,x\][ad])".format(**_PARTS))
+# Zed is a hotel[ that has 4 rooms] and a spa.
+_STRANDED = re.compile(r".*\[[,cjr].*[xhv].*{noun}\]c[aNQw][^xhve.;]*[.;]".format(**_PARTS))
+# The planet, Zed[, is 9 km wide and] circles: the comma stays.
+_CLOSES_ASIDE = re.compile(r"-[aNw]+,[^,]*\[,[xhv].*c\][xhv]")
+_MODALS = frozenset(("can", "could", "may", "might", "must", "shall", "should", "will", "would"))
+_JOINTS = ([",", "c"], [",", "j"])
 _MOST_SPARED = 4  # words at the start of a cut that may be kept after all
 _LONGEST_PLAIN = 14  # tokens
 _PLURAL = re.compile(r"[a-z]{3,}(?:[^aceiosuw]|[^hiosvxz]e)s")  # that only adds an "s"
@@ -105,8 +113,9 @@ def sound_cuts(units: Sequence[Unit], hunks: Sequence[Hunk]) -> list[Hunk] | Non
     """`hunks`, with a cut's ends moved by a few words where that gives it a sound shape."""
     hunks = _joined(units, hunks)
     cuts = _Cuts(units, list(hunks))
+    cuts.spare_needless()
     promoted = cuts.promoted()
-    sound = (at in promoted or cuts.mends(at) or cuts.settle(at) for at in range(len(hunks)))
+    sound = (at in promoted or cuts.mends(at) or cuts.settle(at) for at in range(len(cuts.hunks)))
     return cuts.hunks if all(sound) else None
 
 
@@ -141,12 +150,29 @@ class _Cuts:
     def __init__(self, units: Sequence[Unit], hunks: list[Hunk]) -> None:
         self.hunks, self._tags = hunks, tags_of(units)
         self._tokens = [unit.token for unit in units]
+        self._unlinked = [at for at, u in enumerate(units) if u.mention and not u.mention.entities]
+
+    def spare_needless(self) -> None:
+        """Keep a phrase that has no unsupported value, and that the network drops beside one."""
+        promoted = self.promoted()
+        valued = [any(h.first <= at < h.last for at in self._unlinked) for h in self.hunks]
+        if any(valued):
+            self.hunks = [
+                hunk
+                for at, hunk in enumerate(self.hunks)
+                if valued[at]
+                or at in promoted
+                or hunk.tokens
+                or {"w", "v", "d", "e"}.isdisjoint(self._tags[hunk.first : hunk.last])
+            ]
 
     def settle(self, at: int) -> bool:
         """Take the first variant of a hunk that is sound, and say whether there is one."""
         for variant in self.variants(at):
             self.hunks[at] = variant
-            if _SOUND.match(self.shape(at)) and not self.splits_pair(at):
+            shape = self.shape(at)
+            sound = _SOUND.match(shape) and not _STRANDED.match(shape)
+            if sound and not (self.splits_pair(at) or self.strands_verb(at)):
                 return True
         return False
 
@@ -174,7 +200,9 @@ class _Cuts:
                 if at and re.match(r"-a?\[.*[xhv][^.]*\]a?N", self.shape(at - 1)):
                     return {at - 1, at}
                 if at + 1 < len(self.hunks) and _MAIN_CLAUSE.match(self.shape(at + 1)):
-                    return {at, at + 1}
+                    between = self._tags[self.hunks[at].last : self.hunks[at + 1].first]
+                    if not re.search(",[xhve][^c]*$", "".join(between)):  # the old one stays
+                        return {at, at + 1}
         return set()
 
     def mends(self, at: int) -> bool:
@@ -185,7 +213,7 @@ class _Cuts:
         hunk = self.hunks[at]
         old, rest = self._tokens[hunk.first : hunk.last], self._tokens[hunk.last : hunk.last + 3]
         if old not in (["are"], ["were"], ["have"]) or len(hunk.tokens) != 1:
-            return (old, hunk.tokens) == ([","], ["and"])
+            return (old, hunk.tokens) == ([","], ["and"]) and self.is_listed(at)
         nouns = itertools.takewhile(lambda t: t not in ("a", "an", "in", "of"), rest)
         if old == ["have"] or not any(t.islower() and shape_of(t) == "s" for t in nouns):
             return True
@@ -198,8 +226,16 @@ class _Cuts:
         self.hunks[at] = replace(hunk, last=noun + 1, tokens=new, texts=new)
         return True
 
+    def is_listed(self, at: int) -> bool:
+        """Whether a comma leads to an item, unlike that in "It starts gently, at noon, and is"."""
+        following = "".join(self._tags[self.hunks[at].last :])
+        return not re.match("[dip][^c]*,c(?![deip])", following)
+
     def variants(self, at: int) -> Iterator[Hunk]:
         hunk, tags = self.hunks[at], self._tags
+        if not hunk.tokens and _CLOSES_ASIDE.match(self.shape(at)):
+            hunk = replace(hunk, first=hunk.first + 1)
+        yield from self.last_clause(hunk)
         yield hunk
         first, last, floor = hunk.first, hunk.last, self.hunks[at - 1].last if at else 0
         if hunk.tokens or first == (start := sentence_start(self._tokens, first)):
@@ -222,8 +258,33 @@ class _Cuts:
         if ending in ("aw", "cw"):  # the[ singer Ann and the] band Brio
             yield replace(hunk, first=first - (before == "w"), last=last - 1)
 
+    def last_clause(self, hunk: Hunk) -> Iterator[Hunk]:
+        """Of "Zed is shut[ for repairs, and the fee is £4].", only the fee has to go."""
+        tags, whole = self._tags, hunk.last > hunk.first and self._tags[hunk.last - 1] == "."
+        value = next((at for at in self._unlinked if hunk.first <= at < hunk.last), None)
+        if value is None or hunk.tokens or not (whole or tags[hunk.last : hunk.last + 1] == ["."]):
+            return
+        last = hunk.last - whole
+        joints = (at for at in range(value - 2, hunk.first, -1) if tags[at : at + 2] in _JOINTS)
+        first = next(joints, None)
+        if first and "." not in tags[hunk.first : last] and (not whole or len(self.hunks) == 1):
+            clause = "".join(tags[first + 2 : last])
+            if re.match("[saNw][^,r]*[xhv]", clause):
+                yield replace(hunk, first=first, last=last)
+
+    def strands_verb(self, at: int) -> bool:
+        """Whether a plain verb loses its modal or its plural subject, as in "It[ may open at 9 and]
+        close at 5" and "Zed[ passes cost £9 and] cover a day"."""
+        hunk = self.hunks[at]
+        gone = self._tokens[hunk.first : hunk.last]
+        after = [t for t in self._tokens[hunk.last : hunk.last + 2] if t not in ("also", "then")]
+        plural = shape_of(gone[0]) == "s" and not verbs.PLAIN.isdisjoint(gone[1:2])
+        needed = plural or not _MODALS.isdisjoint(gone[:2])
+        return needed and gone[-1] in ("and", "or") and not verbs.PLAIN.isdisjoint(after[:1])
+
     def splits_pair(self, at: int) -> bool:
-        """Whether half goes of "between 2 and 8", "from 5 to 9", "3 and 4 rooms" or the like."""
+        """Whether half goes of "between 2 and 8", "from 5 to 9", "3 and 4 rooms", "40 cooks and
+        waiters" or the like."""
         hunk, tokens = self.hunks[at], self._tokens
         start = sentence_start(tokens, hunk.first)
         head, gone = tokens[start : hunk.first], tokens[hunk.first : hunk.last]
@@ -237,6 +298,7 @@ class _Cuts:
             or (gone[0] == "from" and tail[:1] in (["to"], ["until"]))
             or (gone[0] == "and" and _is_bare(head[-1:]) and "[cQw" in self.shape(at))
             or (_is_bare(gone[:1]) and "[Qc]Qw" in self.shape(at))
+            or ("Qwc]w" in self.shape(at) and shape_of(tail[0]) == "s")
         )
 
 
@@ -246,5 +308,5 @@ def _is_bare(tokens: list[str]) -> bool:
 
 
 def _written(hunk: Hunk) -> str:
-    verbs = ("is", "was", "are", "were", "has")
-    return "".join("x" if t in verbs else "c" if t == "and" else "w" for t in hunk.tokens)
+    finite = ("is", "was", "are", "were", "has")
+    return "".join("x" if t in finite else "c" if t == "and" else "w" for t in hunk.tokens)

@@ -15,6 +15,15 @@ _MASS_NOUNS = frozenset(
     ("access", "bluetooth", "breakfast", "delivery", "multiplayer", "support", "wifi")
 )
 _PREPOSITION_FOR = {"year": ["in"], "date": ["on"]}
+_CLOCK = re.compile(r"\d\d?(?::\d\d|(?:[:.]\d\d)?_?[ap]\.?m\.?)", re.IGNORECASE)
+_PERIODS = frozenset(("hours", "days", "weeks", "months", "years"))
+_TIMED_VERBS = frozenset(
+    ("arrive", "begin", "close", "depart", "end", "expire", "finish", "open", "renew", "start")
+)
+# These are said of the noun before them, unlike "family owned": "Cards are accepted by Zed."
+_OF_THINGS = dict.fromkeys(("accepted", "allowed", "provided"), "by") | dict.fromkeys(
+    ("included", "needed", "required"), "for"
+)
 
 
 def is_verb_phrase(triple: Triple) -> bool:
@@ -29,6 +38,34 @@ def counts_what_was_done(triple: Triple) -> bool:
     done = shape_of(words[-1]) == "ed" or words[-1] in verbs.PAST_OR_PARTICIPLE
     plural = len(words) > 1 and shape_of(words[-2]) == "s"
     return done and plural and entity_of(triple.object).kind == "number"
+
+
+def set_phrase(triple: Triple) -> list[str] | None:
+    """The sentence for a predicate that is no plain noun, though its words' shapes suggest one."""
+    subject, (*head, last), value = triple
+    kind = entity_of(value).kind
+    when = ["at"] if _CLOCK.fullmatch(value) else _PREPOSITION_FOR.get(kind)
+    if when and verbs.plain_form(last) in _TIMED_VERBS:  # "closes", "box office opens"
+        return [*(["the", *head, "of"] if head else []), subject, last, *when, value, "."]
+    if last in _PERIODS and kind == "number" and len(head) > 1:  # "notice period days"
+        noun = head[:-1] if head[-1] == "in" else head
+        if english.FUNCTION_WORDS.isdisjoint(noun):
+            return [
+                "the",
+                *noun,
+                "of",
+                subject,
+                "is",
+                value,
+                last[: -1 if value == "1" else None],
+                ".",
+            ]
+    if last == "from" and len(head) == 1 and kind in ("number", "quantity"):
+        if shape_of(head[0]) == "s" and not verbs.plain_form(head[0]):  # "tickets from"
+            return [subject, "has", *head, last, value, "."]
+        if shape_of(head[0]) == "word" and not _ADJECTIVE.search(head[0]):  # "price from"
+            return ["the", *head, "of", subject, "starts", "at", value, "."]
+    return None
 
 
 def plain_sentence(triple: Triple) -> list[str]:
@@ -73,6 +110,17 @@ def yes_or_no_sentence(triple: Triple, no: bool) -> list[str]:
     plain = verbs.plain_form(words[0])
     if plain and words[0] not in verbs.MOSTLY_NOUNS and shape_of(words[-1]) != "ed":
         return [triple.subject, *(["does", "not", plain] if no else words[:1]), *words[1:], "."]
+    if len(words) > 1 and words[-1] in _OF_THINGS and words[0] not in english.FUNCTION_WORDS:
+        verb = "are" if shape_of(words[-2]) == "s" else "is"
+        return [
+            *words[:-1],
+            verb,
+            *["not"] * no,
+            words[-1],
+            _OF_THINGS[words[-1]],
+            triple.subject,
+            ".",
+        ]
     quality = _ADJECTIVE.search(words[-1]) or words[0] == "available" or shape_of(words[0]) == "ed"
     quality = quality and not (
         len(words) > 1 and shape_of(words[0]) == "s" and shape_of(words[-1]) == "ed"

@@ -17,6 +17,7 @@ from factsum.editing.lists import mend_lists
 from factsum.editing.masking import Masked, blurred, mask
 from factsum.editing.phrasing import (
     plain_sentence,
+    set_phrase,
     yes_or_no_sentence,
 )
 from factsum.editing.spelling import spelled
@@ -106,7 +107,8 @@ class Proposer:
         ways = list(
             itertools.product(hiding, (True, False) if joinable and not alone else (False,))
         )
-        if attempt >= len(ways) or claim.is_yes_or_no:
+        by_rule = hiding == (True,) and set_phrase(triple)
+        if attempt >= len(ways) or claim.is_yes_or_no or by_rule:
             return None
         hidden, joined = ways[attempt]
         units = flatten(self._units[passage.start : passage.stop])
@@ -124,7 +126,7 @@ class Proposer:
         tokens = (
             yes_or_no_sentence(triple, claim.is_no)
             if claim.is_yes_or_no
-            else plain_sentence(triple)
+            else set_phrase(triple) or plain_sentence(triple)
         )
         ends = {claim.subject.name: claim.subject, claim.object.name: claim.object}
         hunk = Hunk(
@@ -172,6 +174,7 @@ class Proposer:
             sure = all(hunk.confidence >= _LEAST_SURE for hunk in hunks)
             whole = not verification.cuts_name(window.units, hunks)
             whole = whole and not verification.strands_both(window.tokens, hunks)
+            whole = whole and not verification.moves_verb(window.units, hunks, task.triples)
             following = self._units[task.passage.stop : task.passage.stop + 1]
             whole = whole and not verification.strands_tail(window.units, hunks, flatten(following))
             sound = small and sure and whole and self._removes(task, dropped, revised)

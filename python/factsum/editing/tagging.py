@@ -45,6 +45,8 @@ _CLOSED = {
 _CONTRACTED = re.compile(r"\w+(?:'(?:ll|re|ve|d|m)|n't)")
 _NOT_ADVERBS = re.compile(r"family|assembly|(?:ai|ur|th|ek|ar|nd)ly$")
 _FINITE = re.compile("[xhv]")
+# In "Zed folds in 3 seconds and weighs 2 kg", the first verb can only be the word after the name.
+_LACKS_VERB = re.compile(r"(?:^|(?<=\.))a?N(w)[aNQwiop]+,?c[xhv]")
 
 
 def tags_of(units: Sequence[Unit]) -> list[str]:
@@ -57,6 +59,11 @@ def tags_of(units: Sequence[Unit]) -> list[str]:
         elif unit.token == "'s" and clause[-1] in "sr":
             tags[at] = "x"
         clause = "." if tags[at] == "." else clause + tags[at]
+    places = [at for at, tag in enumerate(tags) for _ in tag]
+    for match in _LACKS_VERB.finditer("".join(tags)):
+        at = places[match.start(1)]
+        if units[at].token.islower() and shape_of(units[at].token) == "s":
+            tags[at] = "v"
     return tags
 
 

@@ -64,6 +64,25 @@ def strands_tail(units: Sequence[Unit], hunks: Sequence[Hunk], following: Sequen
     return adjoins and {"x", "h", "v", "e", "sh"}.isdisjoint(tags_of(following))
 
 
+def moves_verb(units: Sequence[Unit], hunks: Sequence[Hunk], context: Sequence[Triple]) -> bool:
+    """Whether a side clause goes whose second verb would pass to the sentence's subject, as in "It
+    starts with a test[, which takes an hour] and costs £75". The facts may show that it was the
+    subject's all along."""
+    tokens, tags = [unit.token for unit in units], tags_of(units)
+    for hunk in hunks:
+        gone, tail = "".join(tags[hunk.first : hunk.last]), "".join(tags[hunk.last :])
+        if re.fullmatch(",(?:r|a.*[de]).*[^,]", gone) and re.match("c[xhvde]", tail):
+            start = sentence_start(tokens, hunk.first)
+            subjects = set(tokens[start : start + 3])
+            if tags[start] == "s":
+                subjects = set(tokens[:3]) if start else {t.subject for t in context}
+                subjects.discard(tokens[hunk.first - 1])
+            value = next((unit.token for unit in units[hunk.last :] if unit.mention), None)
+            if not any(t.object == value and t.subject in subjects for t in context):
+                return True
+    return False
+
+
 def cuts_name(units: Sequence[Unit], hunks: Sequence[Hunk]) -> bool:
     """Whether part of a name goes, as in "the Cleveland[ City Council]"."""
 
@@ -127,6 +146,10 @@ def fits_sentence(units: Sequence[Unit], hunk: Hunk, fact: Triple) -> bool:
         return True
     if new[1] in verbs.PLAIN | {"are", "have"} and not {"is", "has"}.isdisjoint(head):
         return False  # "Zed is in Hull and play in"
+    verb = next((tokens[at] for at in range(start, hunk.first) if tags[at] in ("x", "h", "v")), "")
+    singular_verb = new[1] in ("is", "was", "has") or verbs.plain_form(new[1])
+    if singular_verb and verb in verbs.PLAIN | {"are", "were", "have"}:
+        return False  # "The Zeds play jazz and is"
     if new[1] in english.AUXILIARIES or english.is_verb_form(new[1]):  # it shares the subject
         lead = [token for token in head[:2] if token not in english.ARTICLES][:1]
         own = lead == [fact.subject] or shape.startswith("s")

@@ -72,6 +72,9 @@ def spells_out(triple: Triple, written: list[str]) -> bool:
     own = [
         word for word in triple.predicate if word not in english.FUNCTION_WORDS and word != "number"
     ]
+    # A preposition within the predicate stays in its place: "cost per day".
+    inner = english.PREPOSITIONS.intersection(triple.predicate[1:-1]) - {"of"}
+    joints = {pair for pair in itertools.pairwise(triple.predicate) if pair[1] in inner}
     links = english.PREPOSITIONS.intersection(written) - {
         "of",
         "in",
@@ -79,9 +82,11 @@ def spells_out(triple: Triple, written: list[str]) -> bool:
         "with",
         *triple.predicate,
     }
-    return (
-        [token for token in written if token in own] == own and not links and "where" not in written
-    )
+    in_order = [token for token in written if token in own] == own
+    in_order = in_order and joints.issubset(itertools.pairwise(written))
+    # "has 20 g of salt", but not "has £2 of fare"
+    amount = (triple.object, "of") in itertools.pairwise(written) and not triple.object[0].isdigit()
+    return in_order and not (links or amount or "where" in written)
 
 
 def repeats_head(triple: Triple, written: list[str]) -> bool:
