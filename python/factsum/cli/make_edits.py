@@ -12,7 +12,8 @@ def make_edits(
         list[Path],
         Argument(
             metavar="CORPUS",
-            help="Files, folders or tar archives of JSONL, WebNLG, E2E or RotoWire.",
+            help="Files, folders or tar archives of JSONL, marked documents, WebNLG, E2E or "
+            "RotoWire.",
         ),
     ],
     output: Annotated[

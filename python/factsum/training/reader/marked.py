@@ -77,7 +77,9 @@ def read_marked(paths: Sequence[PathLike], unaligned: Sequence[PathLike] = ()) -
     documents = []
     for source, path in enumerate((*paths, *unaligned)):
         for place, record in read_records(path):
-            document = _parsed(record, place) if source < len(paths) else _aligned(record, place)
+            document = (
+                parse_marked(record, place) if source < len(paths) else _aligned(record, place)
+            )
             documents.append(replace(document, source=source))
     if not any(document.marks for document in documents):
         raise InputError(f"{', '.join(map(str, paths))}: no text has a mark such as ⟦0:£229|£249⟧")
@@ -91,7 +93,7 @@ def _aligned(record: dict[str, Any], place: str) -> Marked:
     """
     if isinstance(rows := record.get("facts"), list):
         record["facts"] = [row for row in rows if not (isinstance(row, list) and "" in row)]
-    document = _parsed(record, place)
+    document = parse_marked(record, place)
     numbers = {fact: at for at, fact in enumerate(document.facts)}
     marks = [
         Mark(numbers[p.claims[claim].fact], mention.start, mention.end)
@@ -109,7 +111,7 @@ def digest_of(documents: Sequence[Marked], *settings: object) -> str:
     return hashlib.sha256(repr((documents, settings)).encode(errors="replace")).hexdigest()[:16]
 
 
-def _parsed(record: dict[str, Any], place: str) -> Marked:
+def parse_marked(record: dict[str, Any], place: str) -> Marked:
     source, rows = record.get("text"), record.get("facts")
     if not isinstance(source, str) or not isinstance(rows, list):
         raise InputError(f'{place}: expected a string "text" and a list of "facts"')

@@ -88,11 +88,25 @@ class _Cutter:
                 if score <= best_score or usage.main_clauses(shorter) not in clauses:
                     continue
                 if usage.has_usual_shape(shorter):
+                    if tokens is kept and (comma := self._list_comma(first, last)):
+                        tokens = [*kept[:comma], "and", *kept[comma + 1 :]]
                     rest = replace(self._rest, sentences=[*self._before, tokens, *self._after])
                     taken = sentence[first:last] if tokens is kept else []
                     best = Cut(rest, self._index, False, taken, self._on_topic(first, last))
                     best_score = score
         return best
+
+    def _list_comma(self, first: int, last: int) -> int | None:
+        """The comma that must become "and" when the end of "has a, b[ and c]" goes."""
+        generic, usage = self._generic, self._usage
+        comma = next((at for at in range(first - 2, 0, -1) if generic[at] == ","), None)
+        if comma is None or generic[first] != "and" or generic[last] not in (*STOPS, ","):
+            return None
+        item, gone = generic[comma + 1 : first], generic[first + 1 : last]
+        has_verb = any(map(usage.is_finite, gone)) or shape_of(gone[0]) == "ed"
+        alike = usage.is_finite(item[0]) == has_verb
+        plain = english.RELATIVES.isdisjoint(item) and item[0] != "with" and "and" not in item
+        return comma if alike and plain and usage.main_clauses(generic[:comma]) > 0 else None
 
     def _spans(self, place: int) -> Iterator[tuple[int, int]]:
         """The spans that hold the value and its fact's words, and nothing that others need."""

@@ -13,6 +13,7 @@ from factsum.io.jsonl import text_field
 from factsum.io.tables import csv_rows
 from factsum.training.editor.data.descriptions import Description
 from factsum.training.editor.data.games import game_sentences
+from factsum.training.editor.data.marks import marked_sentences
 
 _ATTRIBUTE = re.compile(r"(\w[\w ]*)\[([^][]*)\]")
 _LISTS = ("genres", "platforms", "player_perspective")  # ViGGO's attributes with several values
@@ -25,6 +26,9 @@ def read_pairs(records: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[Descri
             yield from game_sentences(record, place)
             continue
         text = "" if record.get("text", "") is None else text_field(record, "text", place)
+        if "⟦" in text:
+            yield from marked_sentences(record, place)
+            continue
         given = record.get("facts", record.get("triples"))
         if given is None:
             raise InputError(f"{place}: the record has no 'facts' or 'triples'")

@@ -33,7 +33,8 @@ def link_text(description: Description) -> Text:
     text = _detokenised(description.text) if description.tokenised else description.text
     document = Document.of(text, description.facts)
     units = sentence_units(document)
-    sentences = [[unit.token for unit in sentence] for sentence in units]
+    # A span of code is one token, but a file of examples allows no space in one.
+    sentences = [["_".join(unit.token.split()) for unit in sentence] for sentence in units]
     tokens = set(flatten(sentences))
     triples = [Triple.of(claim) for claim in document.supported if claim.object.name in tokens]
     unknown = [
