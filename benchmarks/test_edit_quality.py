@@ -1,7 +1,9 @@
-"""The editor's figures in docs/explanation/results.md."""
+"""The editors' figures in docs/explanation/results.md."""
 
 import difflib
+import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +15,12 @@ from factsum.models.folder import load_model
 from factsum.training.editor.greedy import TorchDecoder
 from factsum.training.editor.network import Network
 
-LEFT_OUT = ("CelestialBody", "ComicsCharacter", "Monument")  # of the bundled model's training
+LEFT_OUT = ("CelestialBody", "ComicsCharacter", "Monument")  # of the training of `small`
+EVERYDAY = Path(__file__).parents[1] / "data/editor/cases/test.jsonl"
+FLOORS = {  # on WebNLG, which `open` has never seen
+    "small": {"keep": 0.99, "reworded": 0.93, "update": 0.83, "add": 0.98, "remove": 0.66},
+    "open": {"keep": 0.99, "reworded": 0.92, "update": 0.83, "add": 0.98, "remove": 0.59},
+}
 
 
 def words(text):
@@ -27,37 +34,66 @@ def passes(kind, case, output):
         return output == case.draft
     if kind == "update":
         return words(output) == words(case.wanted)
-    old, new = words(case.draft), words(output)
-    kept = sum(b.size for b in difflib.SequenceMatcher(None, old, new, False).get_matching_blocks())
-    if not all(holds(output, fact.object) for fact in case.facts):
+    if not (
+        all(holds(output, f.object) for f in case.facts) and is_small(kind, case.draft, output)
+    ):
         return False
-    if kind == "add":
-        return len(old) - kept <= 2
-    return len(new) - kept <= 2 and not holds(output, case.wanted)
+    return kind == "add" or not holds(output, case.wanted)
+
+
+def is_small(kind, draft, output):
+    """Whether an addition loses two words at most, or a removal writes two at most."""
+    old, new = words(draft), words(output)
+    kept = sum(b.size for b in difflib.SequenceMatcher(None, old, new, False).get_matching_blocks())
+    return len(old if kind == "add" else new) - kept <= 2
+
+
+def passes_everyday(case, output):
+    if "expect" in case:
+        return output == case["expect"]
+    text = f" {' '.join(words(output))} "
+    must, must_not = (
+        [f" {' '.join(words(phrase))} " in text for phrase in case.get(field, ())]
+        for field in ("must", "must_not")
+    )
+    return all(must) and not any(must_not) and is_small(case["kind"], case["draft"], output)
 
 
 @pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
+@pytest.mark.parametrize("model", FLOORS)
 @pytest.mark.parametrize(
-    ("kind", "least"),
-    [("keep", 0.99), ("reworded", 0.93), ("update", 0.83), ("add", 0.98), ("remove", 0.66)],
+    ("kind", "least"), [("keep", 25), ("update", 25), ("add", 25), ("remove", 25)]
 )
-def test_edits_of_raw_text(note, kind, least):
-    cases, editor = raw_cases()[kind], factsum.Editor.load()
+def test_edits_of_everyday_text(note, model, kind, least):
+    cases = [json.loads(line) for line in EVERYDAY.read_text("utf-8").splitlines()]
+    cases = [case for case in cases if case["kind"] == kind]
+    outputs = (factsum.edit(case["draft"], case["facts"], model=model).text for case in cases)
+    passed = sum(map(passes_everyday, cases, outputs))
+    note(f"Editing everyday text with {model}, {kind}: {passed} of {len(cases)} cases")
+    assert passed >= least
+
+
+@pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
+@pytest.mark.parametrize("model", FLOORS)
+@pytest.mark.parametrize("kind", FLOORS["small"])
+def test_edits_of_raw_text(note, model, kind):
+    cases, editor = raw_cases()[kind], factsum.Editor.load(model)
+    title = f"Editing with {model}, {kind}"
     revisions = editor.edit_batch([c.draft for c in cases], [c.facts for c in cases])
     passed = [passes(kind, case, r.text) for case, r in zip(cases, revisions, strict=True)]
     apart = [ok for ok, case in zip(passed, cases, strict=True) if case.category in LEFT_OUT]
     note(
-        f"Editing, {kind}: {sum(passed) / len(cases):.1%} of {len(cases):,} cases; "
+        f"{title}: {sum(passed) / len(cases):.1%} of {len(cases):,} cases; "
         f"{sum(apart) / len(apart):.1%} of the {len(apart)} in {', '.join(LEFT_OUT)}"
     )
     if kind in ("add", "remove"):
         plain = [any(e.fallback for e in r.edits) for r in revisions if r.edits]
-        note(f"Editing, {kind}: {sum(plain) / len(plain):.1%} by a fallback")
+        note(f"{title}: {sum(plain) / len(plain):.1%} by a fallback")
     edited = [(r.text, case.facts) for case, r in zip(cases, revisions, strict=True) if r.edits]
     edited = edited[::4]
     again = sum(bool(r.edits) for r in editor.edit_batch(*zip(*edited, strict=True)))
-    note(f"Editing, {kind}: a second edit changes {again} of {len(edited)} revisions")
-    assert sum(passed) / len(cases) >= least
+    note(f"{title}: a second edit changes {again} of {len(edited)} revisions")
+    assert sum(passed) / len(cases) >= FLOORS[model][kind]
     assert not again
 
 

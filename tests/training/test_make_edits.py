@@ -1,6 +1,10 @@
 import json
 import random
+import re
+import subprocess
+import sys
 import tarfile
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +15,7 @@ from factsum.training.editor.data.corpora import read_corpus
 from factsum.training.editor.data.examples import DROP, KEEP, read_examples
 from factsum.training.editor.data.grammar import Grammar
 from factsum.training.editor.data.stories import parts
+from factsum.training.editor.data.texts import link_text
 from webnlg_sample import write_corpus
 
 
@@ -56,6 +61,35 @@ def test_a_clause_is_cut_cleanly_in_both_directions(run, tmp_path):
     rests = {"Ada_Berg was born in Porto ."}
     assert {revised for draft, revised in made if draft == whole} - {"", whole} == rests
     assert {draft for draft, revised in made if revised == whole} - {whole} == rests
+
+
+def test_marked_documents_give_their_corrected_sentences(run, tmp_path):
+    facts = [["Zed", "rooms", "14"], ["Zed", "city", "Hull"], ["Zed", "port", "80"]]
+    text = "# Zed has ⟦0:14⟧ rooms\n\nZed has ⟦0:12|14⟧ rooms. Welcome! It is in ⟦1:Hull⟧."
+    coded = "Run `zed start` on port ⟦2:80⟧."
+    corpus = tmp_path / "marked.jsonl"
+    corpus.write_text(json.dumps({"facts": facts, "text": f"{text} {coded}"}))
+    read = [(item.text, [f.object for f in item.facts]) for item in read_corpus(corpus)["train"]]
+    assert read == [
+        ("Zed has 14 rooms.", ["14"]),
+        ("It is in Hull.", ["Hull"]),
+        ("Run `zed start` on port 80.", ["80"]),
+    ]
+    assert "`zed_start`" in flatten(link_text(read_corpus(corpus)["train"][2]).sentences)
+
+
+def test_composed_texts_give_lists_that_keep_their_and(run, tmp_path):
+    script = Path(__file__).parents[2] / "data/editor/compose.py"
+    corpus = tmp_path / "composed.jsonl"
+    corpus.write_bytes(subprocess.check_output([sys.executable, script, "300"]))
+    listed = [
+        (draft, revised)
+        for draft, revised in pairs(make(run, corpus, tmp_path / "o"))
+        if re.fullmatch(r"\S+ (?:is|has) [^,.]* , (?:is|has) [^,.]* and (?:is|has) [^,.]*\.", draft)
+    ]
+    shortened = [revised for draft, revised in listed if len(revised) < len(draft)]
+    assert any(" and " in revised for revised in shortened)
+    assert not any(re.search(r" , (?:is|has) (?!.* and )", revised) for revised in shortened)
 
 
 def test_the_grammar_removes_its_faults_and_no_other_value():
