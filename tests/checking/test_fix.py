@@ -106,6 +106,12 @@ def test_a_number_that_equals_a_fact_by_chance_does_not_support_it():
     assert [len(result.supported), len(result.missing), len(result.unsupported)] == [0, 1, 1]
 
 
+def test_a_place_inside_the_facts_place_is_true():
+    draft = "The Turku Stone Memorial is located in Turku, Finland."
+    facts = {"Turku Stone Memorial": {"location": "Finland"}}
+    assert factsum.fix(draft, facts, unsafe=True).text == draft
+
+
 def test_the_previous_table_finds_what_the_words_do_not_show():
     draft = "Zed takes uploads of 25 MB, in 25 regions."
     now, then = ([("Zed", "max_size_mb", size)] for size in (40, 25))

@@ -111,12 +111,23 @@ def mismatches(reading: Reading, links: Iterable[Link], sure: float) -> list[Mis
         before = page.text[max(start - _AROUND, page.lines[page.line_at(start)].start) : start]
         if not (is_past(before) or _NEGATED.search(before) or _has_other_role(before, link.claim)):
             spelling = Spelling(None, link.doubt) if link.doubt else respelled(*link[:2])
+            if _lies_within(reading, link, spelling):
+                continue
             new, doubt = _verified(page, link, spelling)
             doubt = page.enclosure(start, end) or doubt
             confidence = round(link.confidence, 4)
             is_sure = confidence >= sure and not _may_hold_too(link)
             found.append(Mismatch(start, end, link.claim, confidence, new, doubt, is_sure))
     return sorted(found, key=lambda mismatch: mismatch.start)
+
+
+def _lies_within(reading: Reading, link: Link, spelling: Spelling) -> bool:
+    """Whether the fact's own place follows, as in "Otley, England", so that the text is true."""
+    text, after = reading.page.text, link.mention.end + 2
+    if not (link.claim.predicate.is_place and text.startswith(", ", link.mention.end)):
+        return False
+    right = (own.mention.start for own in reading.links if own.agrees and own.claim is link.claim)
+    return after in right or bool(spelling.text and text.startswith(spelling.text, after))
 
 
 def _may_hold_too(link: Link) -> bool:

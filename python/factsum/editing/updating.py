@@ -26,7 +26,7 @@ def find_stale(
     updater: Updater, document: Document, reading: Reading, is_complete: bool, is_english: bool
 ) -> list[Mismatch]:
     """What `check` calls stale; and for a complete table, the likely homes of its missing facts."""
-    found = [m for m in updater.mismatches(reading) if m.is_sure and not _lies_within(document, m)]
+    found = [mismatch for mismatch in updater.mismatches(reading) if mismatch.is_sure]
     if not is_complete:
         return found
     unknown = {at: span for span in map(document.span, document.unknown) for at in range(*span)}
@@ -71,14 +71,6 @@ def find_stale(
             missing.discard(link.claim)
             chosen.append(link)
     return sorted(found + mismatches(reading, chosen, 0), key=lambda mismatch: mismatch.start)
-
-
-def _lies_within(document: Document, mismatch: Mismatch) -> bool:
-    """Whether the fact's own place follows, as in "Otley, England", so that the text is true."""
-    claim = mismatch.claim
-    starts = (document.span(own)[0] for own in document.mentions_of.get(claim.object.name, ()))
-    follows = document.text.startswith(", ", mismatch.end) and mismatch.end + 2 in starts
-    return claim.predicate.is_place and follows
 
 
 def _is_early(reading: Reading, pair: Pair | Link) -> bool:
