@@ -20,8 +20,8 @@ def described(counts):
 @pytest.mark.parametrize(
     "name",
     [
-        *(f"valid/{name}.jsonl" for name in ("documents", "trades", "short")),
-        *(f"test/{name}.jsonl" for name in ("trades", "fields")),
+        *(f"valid/{name}.jsonl" for name in ("documents", "trades", "short", "neighbours")),
+        *(f"test/{name}.jsonl" for name in ("trades", "fields", "misleading")),
         "spellings.jsonl",
     ],
 )
@@ -40,7 +40,9 @@ def test_stale_values(note, name, reader, unsafe):
     if name == "test/trades.jsonl":
         for field, counts in sorted(fields.items()):
             note(f"    {field}: {described(counts)}")
-    assert rates(total)["precision"] > 60
+    is_hostile = name in ("valid/neighbours.jsonl", "test/misleading.jsonl")
+    is_default = reader == "small" and not unsafe
+    assert rates(total)["precision"] > (70 if is_default else 35 if is_hostile else 60)
 
 
 @pytest.mark.parametrize("name", ["valid/documents.jsonl", "test/trades.jsonl"])

@@ -54,7 +54,6 @@ TWO_SUBJECTS = [
     "Tom Lind starred. He led the Owls with 7 points.",
     "The Owls were led by Tom Lind, who had 7 points.",
 ]
-MISSED = pytest.mark.xfail(strict=True, reason="the reader takes the value for a third party's")
 
 
 @pytest.mark.parametrize("text", TWO_SUBJECTS)
@@ -62,9 +61,7 @@ def test_one_subject_s_value_is_not_held_against_another(text):
     assert factsum.check(text, {"Tom Lind": {"points": 7}, "Owls": {"points": 80}}).ok
 
 
-@pytest.mark.parametrize(
-    "text", [pytest.param(text, marks=[MISSED] * ("He led" in text)) for text in TWO_SUBJECTS]
-)
+@pytest.mark.parametrize("text", TWO_SUBJECTS)
 def test_a_value_is_of_the_subject_that_heads_its_clause(text):
     stale = factsum.check(text, {"Tom Lind": {"points": 9}, "Owls": {"points": 80}}).stale
     assert [finding.fact.subject for finding in stale] == ["Tom Lind"]

@@ -16,7 +16,7 @@ def sides(marked):
     ("marked", "values"),
     [
         ("Zed weighs {920|860} g. Weight: {920|860} g.", {"weight": "860 g"}),
-        ("Zed costs $99. Buy Zed today at a price of {$89|$99}.", {"price": "$99"}),
+        ("Zed costs $99. The price of Zed is {$89|$99}.", {"price": "$99"}),
         ("Zed requires Python {3.9|3.10}.", {"requires-python": ">=3.10"}),
         ("Zed was founded in 2014.", {"postal_code": 97204}),
         ("Zed handles 40 million jobs a day.", {"retention_days": 14}),
@@ -110,6 +110,18 @@ def test_a_place_inside_the_facts_place_is_true():
     draft = "The Turku Stone Memorial is located in Turku, Finland."
     facts = {"Turku Stone Memorial": {"location": "Finland"}}
     assert factsum.fix(draft, facts, unsafe=True).text == draft
+
+
+@pytest.mark.parametrize(
+    ("draft", "facts"),
+    [
+        ("Zed costs $99. Buy Zed today at a price of $89.", {"price": "$99"}),
+        ("The price of Zed is $99, so the price of Zed is $89.", {"price": "$99"}),
+    ],
+)
+def test_a_second_value_beside_the_right_one_is_only_reported(draft, facts):
+    revision = factsum.fix(draft, {"Zed": facts})
+    assert (revision.text, [own.text for own in revision.unresolved]) == (draft, ["$89"])
 
 
 def test_the_previous_table_finds_what_the_words_do_not_show():

@@ -106,6 +106,11 @@ def settled(links: Iterable[Link], least: float) -> list[Link]:
 def mismatches(reading: Reading, links: Iterable[Link], sure: float) -> list[Mismatch]:
     """In the text's order. A negated value, a past one, or one in the reverse role, is none."""
     page, found = reading.page, []
+    stated = {
+        (link.claim, page.line_at(link.mention.start))
+        for link in reading.links
+        if link.agrees and link.confidence > _STATED
+    }
     for link in links:
         start, end = link.mention.start, link.mention.end
         before = page.text[max(start - _AROUND, page.lines[page.line_at(start)].start) : start]
@@ -116,7 +121,9 @@ def mismatches(reading: Reading, links: Iterable[Link], sure: float) -> list[Mis
             new, doubt = _verified(page, link, spelling)
             doubt = page.enclosure(start, end) or doubt
             confidence = round(link.confidence, 4)
-            is_sure = confidence >= sure and not _may_hold_too(link)
+            # A sentence that states its fact rightly hardly ever contradicts it too.
+            twice = (link.claim, page.line_at(start)) in stated
+            is_sure = confidence >= sure and not (twice or _may_hold_too(link))
             found.append(Mismatch(start, end, link.claim, confidence, new, doubt, is_sure))
     return sorted(found, key=lambda mismatch: mismatch.start)
 
