@@ -9,7 +9,7 @@ from typing import Literal
 from factsum.checking.claims import Claim
 from factsum.checking.page import IN_ADDRESS, IN_CODE, Page
 from factsum.checking.reader.cascade import Link, Reading
-from factsum.checking.reader.pairs import respelled
+from factsum.checking.reader.pairs import Mention, respelled
 from factsum.checking.results import Finding
 from factsum.text.layout import Kind
 from factsum.values.base import Spelling
@@ -106,11 +106,10 @@ def settled(links: Iterable[Link], least: float) -> list[Link]:
 def mismatches(reading: Reading, links: Iterable[Link], sure: float) -> list[Mismatch]:
     """In the text's order. A negated value, a past one, or one in the reverse role, is none."""
     page, found = reading.page, []
-    stated = {
-        (link.claim, page.line_at(link.mention.start))
-        for link in reading.links
-        if link.agrees and link.confidence > _STATED
-    }
+    stated: dict[tuple[Claim, int], list[Mention]] = defaultdict(list)  # rightly, by sentence
+    for link in reading.links:
+        if link.agrees and link.confidence > _STATED:
+            stated[link.claim, page.line_at(link.mention.start)].append(link.mention)
     for link in links:
         start, end = link.mention.start, link.mention.end
         before = page.text[max(start - _AROUND, page.lines[page.line_at(start)].start) : start]
@@ -121,8 +120,10 @@ def mismatches(reading: Reading, links: Iterable[Link], sure: float) -> list[Mis
             new, doubt = _verified(page, link, spelling)
             doubt = page.enclosure(start, end) or doubt
             confidence = round(link.confidence, 4)
-            # A sentence that states its fact rightly hardly ever contradicts it too.
-            twice = (link.claim, page.line_at(start)) in stated
+            # A sentence that states its fact rightly hardly ever contradicts it too. The right end
+            # of a wrong range is no such statement.
+            others = stated[link.claim, page.line_at(start)]
+            twice = any(other.end <= start or end <= other.start for other in others)
             is_sure = confidence >= sure and not (twice or _may_hold_too(link))
             found.append(Mismatch(start, end, link.claim, confidence, new, doubt, is_sure))
     return sorted(found, key=lambda mismatch: mismatch.start)
