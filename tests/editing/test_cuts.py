@@ -59,6 +59,14 @@ def test_sound_cuts_are_made_as_they_are(marked):
         ("[We bake bread daily, and a loaf costs £3.]", "We bake bread daily."),
         ("[If you like space, ]the Zed[ (£339)] is big.", "If you like space, the Zed is big."),
         ("The planet, Zed[, is 9 km wide and] has air.", "The planet, Zed, has air."),
+        (
+            "Our guide, Ann Lee[, surveyed 52 sites and] found fry.",
+            "Our guide, Ann Lee, found fry.",
+        ),
+        (
+            "Ann Lee, a painter[ at Brio,] teaches on Monday.",
+            "Ann Lee, a painter, teaches on Monday.",
+        ),
     ],
 )
 def test_a_cut_is_moved_to_keep_the_sentence_whole(marked, expected):
@@ -87,6 +95,18 @@ def test_a_cut_is_moved_to_keep_the_sentence_whole(marked, expected):
         "Zed employs[ 85 cooks and] waiters.",
         "Zed is a hotel[ that has 40 rooms] and a spa.",
         "Ann Lee[, who] taught here, died in Hull[, aged 89].",
+        "Ann Lee, who taught here, [died at home on 4 August, ]aged 89.",
+        "Surgery is[ done by Ivo Cole and] therapy by Ann Lee.",
+        "The hall is[ ready from 5 January and] the bar from 24 June.",
+        "Zed is[ a model with 28 layers and] a context of 900 tokens.",
+        "The score is 87[, with a recall of 74%] and a precision of 89%.",
+        "[The sequel, which arrived in 2024, ]sprawls, and although it is long, it is good.",
+        "The chair, Ann Lee[, received a fee of £900].",
+        "Zed[ owns 63 warehouses and] retail parks.",
+        "Zed ran well, putting[ out 68 pallets] at noon.",
+        "Zed and Brio closed[ at £4] and £2 respectively.",
+        "It then has one week[, 30 days] and 90 days respectively.",
+        "It stays between the floor of the range[ and 40].",
     ],
 )
 def test_a_cut_that_takes_the_verb_or_splits_a_phrase_is_refused(marked):

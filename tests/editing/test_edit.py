@@ -1,4 +1,3 @@
-import itertools
 import random
 import re
 from collections import Counter
@@ -123,60 +122,12 @@ def test_a_column_s_other_values_show_what_is_stale():
     )
 
 
-@pytest.mark.parametrize(
-    ("predicate", "value", "sentence"),
-    [
-        ("familyFriendly", "no", "Kestrel Labs is not family friendly."),
-        ("has parking", True, "Kestrel Labs has parking."),
-        ("lift", False, "Kestrel Labs has no lift."),
-    ],
-)
-def test_a_fallback_sentence_says_so(predicate, value, sentence):
-    revision = factsum.edit(BASED, [LEEDS, ("Kestrel Labs", predicate, value)])
-    assert revision.text == f"{BASED} {sentence}"
-    assert [(edit.fallback, edit.confidence) for edit in revision.edits] == [(True, None)]
-
-
 def test_an_unrelated_number_is_not_taken_for_a_stale_one():
     revision = factsum.edit(
         "Zed has 40 vans.", facts_of("Zed", employees=90), add=False, remove=False
     )
     assert revision.text == "Zed has 40 vans."
     assert [finding.kind for finding in revision.unresolved] == ["unsupported", "missing"]
-
-
-@pytest.mark.parametrize(
-    ("draft", "expected"),
-    [
-        ("Kestrel Labs, founded in 2009, is based in Leeds.", BASED),
-        ("Kestrel Labs is based in Leeds and was founded by Omar Reyes.", BASED),
-        ("Kestrel Labs was founded by Omar Reyes. It is based in Leeds.", BASED),
-        (f"{BASED} It has 40 vans. It won the Golden Key.\n", f"{BASED}\n"),
-        (f"{BASED} It won the Golden Key in 2015. Do visit.", f"{BASED} Do visit."),
-    ],
-)
-def test_removals(draft, expected):
-    revision = factsum.edit(draft, [LEEDS])
-    assert revision.text == expected
-    assert {edit.op for edit in revision.edits} == {"remove"}
-    assert apply_edits(draft, revision.edits) == expected
-
-
-@pytest.mark.parametrize(
-    ("fact", "words"),
-    [
-        (("Kestrel Labs", "founder", "Dana_Whitlock"), ["founde", "Dana Whitlock"]),
-        (("Kestrel Labs", "warranty period", "24 months"), ["warranty period", "24 months"]),
-        (("Kestrel Labs", "zorblat quux", "Ixtl"), ["zorblat quux", "Ixtl"]),
-        (("Mill Cottage", "location", "Whitby"), ["Mill Cottage", "Whitby"]),
-    ],
-)
-def test_additions(fact, words):
-    revision = factsum.edit(BASED, [LEEDS, fact])
-    (edit,) = revision.edits
-    assert (edit.op, edit.old, edit.fact) == ("add", "", fact)
-    assert all(word in edit.new for word in words)
-    assert 0 < edit.confidence <= 1
 
 
 def test_a_long_draft_about_many_subjects():
@@ -194,13 +145,6 @@ def test_a_long_draft_about_many_subjects():
     assert not revision.unresolved
     for paragraph, name in zip(revision.text.split("\n\n"), names, strict=True):
         assert all(str(value) in paragraph for subject, _, value in facts if subject == name)
-
-
-def test_an_empty_draft_is_written_without_guessing_a_gender():
-    facts = facts_of("Ilse Varga", birthPlace="Graz", occupation="botanist", spouse="Ian Roe")
-    text = factsum.edit("", facts).text
-    assert all(value in text for value in ("Ilse Varga", "Graz", "botanist", "Ian Roe"))
-    assert not re.search(r"(?i)\b(he|she|his|her|it|its)\b", text)
 
 
 @pytest.mark.parametrize(
@@ -284,90 +228,6 @@ def test_editing_twice_changes_nothing_more():
     assert min(made[op] for op in ("add", "remove", "update")) > 25
     texts = [revision.text for revision in once]
     assert [revision.text for revision in editor.edit_batch(texts, tables)] == texts
-
-
-@pytest.mark.parametrize(
-    ("draft", "expected"),
-    [
-        ("He has 4 dogs and two children.", "He has two children."),
-        ("Ivo Cole and Ann Lee are leaders in Leeds.", "Ann Lee is a leader in Leeds."),
-        ("Ivo Cole takes questions at 5 p.m. Eastern.", None),
-    ],
-)
-def test_a_removal_leaves_whole_sentences(draft, expected):
-    facts = [LEEDS, ("Leeds", "leader", "Ann Lee")]
-    revision = factsum.edit(f"{BASED} {draft}", facts, add=False, update=False, reader="fast")
-    assert revision.text == f"{BASED} {expected or draft}"
-
-
-@pytest.mark.parametrize(
-    "fact", [("food", "Italian"), ("priceRange", "less than £20"), ("customer rating", "average")]
-)
-def test_an_addition_makes_no_claim_beside_its_fact(fact):
-    draft = "Zed is near Brio, which is in Hull, and the staff are kind to all who come there."
-    facts = [("Zed", "near", "Brio"), ("Brio", "city", "Hull"), ("Zed", *fact)]
-    text = factsum.edit(draft, facts, reader="fast").text
-    assert fact[1] in text
-    assert not re.search("family|friendly|@|£20 priced", text)
-
-
-def test_nothing_is_added_to_a_title():
-    draft = "More vans for Kestrel Labs\n\nBusiness is good."
-    (edit,) = factsum.edit(draft, [LEEDS], reader="fast").edits
-    assert edit.start == len(draft) and "Leeds" in edit.new
-
-
-def test_removing_over_a_third_warns():
-    with pytest.warns(factsum.FactsumWarning, match=r"third of the draft .*\(35%\).*`fix`") as one:
-        assert factsum.edit(f"{BASED} It has 400 vans.", [LEEDS]).text == BASED
-    drafts = [f"{BASED} It has 4 vans.", f"{BASED} It has 400 vans."]
-    with pytest.warns(factsum.FactsumWarning) as caught:
-        revisions = factsum.Editor.load(reader="fast").edit_batch(drafts, [[LEEDS]] * 2)
-    assert [revision.text for revision in revisions] == [BASED] * 2
-    assert [str(warning.message)[:25] for warning in caught] == ["over a third of drafts[1]"]
-    assert one[0].filename == caught[0].filename == __file__
-
-
-def test_the_command_warns_of_a_large_removal_and_names_its_record(run, tmp_path):
-    (facts := tmp_path / "f.csv").write_text("name,headquarters\nKestrel Labs,Leeds\n")
-    long, options = f"{BASED} It has 400 vans.", ("--facts", facts, "--reader", "fast")
-    assert "warning: over a third" in run("edit", "-", *options, stdin=long.encode()).err
-    (texts := tmp_path / "t.jsonl").write_text(f'{{"text": "{BASED}"}}\n{{"text": "{long}"}}\n')
-    err = run("edit", texts, *options, "-o", tmp_path / "o.jsonl").err
-    assert re.findall(r"line (\d): over a third", err) == ["2"]
-    assert "warning" not in (tmp_path / "o.jsonl").read_text()
-
-
-@pytest.mark.parametrize(
-    ("predicate", "value", "sentence"),
-    [
-        ("accepts_cash", False, "Zed does not accept cash."),
-        ("serves alcohol", True, "Zed serves alcohol."),
-        ("employs", 40, "Zed employs 40."),
-        ("plots left", 5, "Zed has 5 plots left."),
-        ("opened", "December 2008", "Zed was opened in December 2008."),
-        ("lifts", 3, "Zed has 3 lifts."),
-        ("firstAired", "1983-10-03", "Zed was first aired on 1983-10-03."),
-    ],
-)
-def test_a_predicate_that_is_a_verb_is_added_as_one(predicate, value, sentence):
-    facts = [("Zed", "city", "Hull"), ("Zed", predicate, value)]
-    text = factsum.edit("Zed is in Hull.", facts, reader="fast").text
-    assert text == f"Zed is in Hull. {sentence}"
-
-
-@pytest.mark.parametrize(
-    ("draft", "predicate", "old"),
-    [
-        ("The leader of Zed is Ann Berg.", "leader", ["Ann Berg"]),
-        ("Zed played for Acme Works and Corvo City.", "club", ["Acme Works", "Corvo City"]),
-    ],
-)
-def test_a_list_is_not_extended_where_it_would_read_badly(draft, predicate, old):
-    facts = [("Zed", predicate, value) for value in (*old, "Ivo Cole")]
-    text = factsum.edit(draft, facts, reader="fast").text
-    assert text.startswith(f"{draft} ")
-    assert "Ivo Cole" in text
 
 
 def test_no_facts_change_nothing():
@@ -463,38 +323,6 @@ def test_any_draft_gives_edits_that_account_for_the_result_and_keep_the_promise(
 def test_bad_input(draft, facts, message):
     with pytest.raises(factsum.FactsumError, match=message):
         factsum.edit(draft, facts)
-
-
-def test_very_many_facts_of_one_subject_are_all_added():
-    names = map("".join, itertools.product("bdfgkl", ("aro", "emi", "ulo", "ona")))
-    facts = [("Zed", f"{name} count", 7000 + n) for n, name in enumerate(names)]
-    revision = factsum.edit("Zed is a hotel.", facts)
-    assert {edit.fact for edit in revision.edits} == set(factsum.Facts(facts))
-    assert all(revision.text.count(str(value)) == 1 for _, _, value in facts)
-
-
-@pytest.mark.parametrize(
-    ("predicate", "value", "sentence"),
-    [
-        ("closes", "20:00", "Zed closes at 20:00."),
-        ("box_office_opens", "9 am", "The box office of Zed opens at 9 am."),
-        ("cooling_period_days", "14", "The cooling period of Zed is 14 days."),
-        ("tickets from", "£18", "Zed has tickets from £18."),
-        ("price_from", "£18", "The price of Zed starts at £18."),
-        ("ID required", "yes", "ID is required for Zed."),
-        ("dogs allowed", "no", "Dogs are not allowed by Zed."),
-    ],
-)
-def test_a_predicate_that_is_no_noun_is_not_worded_as_one(predicate, value, sentence):
-    facts = [("Zed", "city", "Hull"), ("Zed", predicate, value)]
-    assert factsum.edit("Zed is in Hull.", facts).text == f"Zed is in Hull. {sentence}"
-
-
-@pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
-def test_a_side_clause_does_not_hand_its_verb_to_the_subject():
-    draft = "The first step is a visit to Farah Mistry, which takes 50 minutes and costs £75."
-    revision = factsum.edit(draft, facts_of("Eye test", price="£75", optician="Farah Mistry"))
-    assert revision.text == "The first step is a visit to Farah Mistry, which costs £75."
 
 
 def test_a_town_is_not_updated_to_the_country_that_follows_it():

@@ -25,4 +25,4 @@ def test_the_command_takes_it_by_name(run, tmp_path):
 
 def test_a_predicate_keeps_its_preposition_in_place():
     facts = [("Larch Mill", "looms", "14"), ("Larch Mill", "cost_per_visit", "£4")]
-    assert "cost per visit" in factsum.edit("Larch Mill has 14 looms.", facts, model="open").text
+    assert "£4 per visit" in factsum.edit("Larch Mill has 14 looms.", facts, model="open").text

@@ -40,18 +40,21 @@ class Predicate:
         return self.words[-1] in PLACE_WORDS or self.words[-1].endswith("place")
 
 
-@functools.lru_cache(maxsize=_CACHED)
-def predicate_of(text: str) -> Predicate:
-    """Split "birthPlace", "BIRTH_PLACE" and "Birth place" alike. Of "a/b", the words are b's."""
-    spaced = _CAMEL_HUMP.sub(" ", text)
-    words = re.findall(r"[^\W_]+|%", spaced.rpartition("/")[2]) or re.findall(r"[^\W_]+", spaced)
-    shouted = text.isupper()
-    words = [
+def cased_words(text: str, shouted: bool) -> list[str]:
+    """Split "birthPlace", "BIRTH_PLACE" and "Birth place" alike. Only acronyms keep capitals."""
+    return [
         word.upper()
         if word.lower() in ACRONYMS or (word.isupper() and not shouted)
         else word.lower()
-        for word in words
+        for word in re.findall(r"[^\W_]+|%", _CAMEL_HUMP.sub(" ", text))
     ]
+
+
+@functools.lru_cache(maxsize=_CACHED)
+def predicate_of(text: str) -> Predicate:
+    """Of "a/b", the words are b's."""
+    spaced, shouted = _CAMEL_HUMP.sub(" ", text), text.isupper()
+    words = cased_words(text.rpartition("/")[2], shouted) or cased_words(text, shouted)
     unit = ""
     if (
         len(words) > 1

@@ -86,6 +86,17 @@ _PLAIN_SHAPES = {
     "the first of two measures": r".*ha\[w+o[NQ](?:[,c]|,?ca)\]w+o[NQ]",
     "a participle's phrase": r"{said}aw*[Nw]\[d{prep}a?[NQ]\]r",
 }
+# These fit a sound shape, and still break the sentence.
+_UNSOUND_SHAPES = {
+    # Zed is a hotel[ that has 4 rooms] and a spa. It is 0.9[, with a gain of 2] and a loss of 1.
+    "the start of a list": r".*\[(?:[,cjr].*[xhv]|,[ip]).*{noun}\]c[aNQw][^xhve.;]*[.;]",
+    # The hall is[ open from May and] the bar from June.
+    "a verb that two subjects share": r".*x(?:\[[dew]p?[ip]|[de][ip]\[)[^xhv]*c\][aw]w?[ip][NQ]",
+    # [The sequel, which came out in May, ]sprawls
+    "a subject with its aside": r"-\[[aNwm]+,r[^,]*,\]",
+    # The chair, Ann Lee[, received a fee of £9].
+    "a verb after a name's aside": r"-[aNw]+,[aNw]+\[,e[aQ].*\]\.",
+}
 
 
 def _any_of(*shapes: str) -> re.Pattern[str]:
@@ -93,15 +104,17 @@ def _any_of(*shapes: str) -> re.Pattern[str]:
 
 
 _SOUND = _any_of(*_SHAPES.values(), *_PLAIN_SHAPES.values())
+_UNSOUND = _any_of(*_UNSOUND_SHAPES.values())
 _PLAIN = _any_of(*_PLAIN_SHAPES.values())
 _SIDE_CLAUSE = re.compile(r"<[^<>]*>|^j[^,]*,|r(?:[^,xhv]*[xhv])?[^,xhv]*")
 # Zed[, which] is in Hull[, has 4 rooms].  [Ann owns ]Zed[, which] is in Hull.
 _PROMOTED = re.compile(r"-(?:a?w*N|aw)\[(?:(?:,?r|\.s)\][xhv]|,?=x\](?:d[ip]|[air]))")
 _MAIN_CLAUSE = re.compile(r"{said}(?:{noun}\[,?{verb}.*\]\.|x\[.*,x\][ad])".format(**_PARTS))
-# Zed is a hotel[ that has 4 rooms] and a spa.
-_STRANDED = re.compile(r".*\[[,cjr].*[xhv].*{noun}\]c[aNQw][^xhve.;]*[.;]".format(**_PARTS))
 # The planet, Zed[, is 9 km wide and] circles: the comma stays.
-_CLOSES_ASIDE = re.compile(r"-[aNw]+,[^,]*\[,[xhv].*c\][xhv]")
+_CLOSES_ASIDE = re.compile(r"-[aNw]+,[^,]*\[,[xhve].*c\][xhve]")
+# Ann, a painter[ at Zed,] teaches: so it does here.
+_ENDS_ASIDE = re.compile(r"-a?N,[aNw]+\[[iop][^,]*,\][xhv]")
+_PARTICLES = frozenset(("out", "up", "off", "down"))
 _MODALS = frozenset(("can", "could", "may", "might", "must", "shall", "should", "will", "would"))
 _JOINTS = ([",", "c"], [",", "j"])
 _MOST_SPARED = 4  # words at the start of a cut that may be kept after all
@@ -171,7 +184,7 @@ class _Cuts:
         for variant in self.variants(at):
             self.hunks[at] = variant
             shape = self.shape(at)
-            sound = _SOUND.match(shape) and not _STRANDED.match(shape)
+            sound = _SOUND.match(shape) and not _UNSOUND.match(shape)
             if sound and not (self.splits_pair(at) or self.strands_verb(at)):
                 return True
         return False
@@ -198,7 +211,8 @@ class _Cuts:
         for at in range(len(self.hunks)):
             if _PROMOTED.match(self.shape(at)):
                 if at and re.match(r"-a?\[.*[xhv][^.]*\]a?N", self.shape(at - 1)):
-                    return {at - 1, at}
+                    rest = self.shape(at).rpartition("]")[2]  # not "Ann is a chemist, died."
+                    return set() if re.fullmatch(r"[aNw]+,[ve][^c]*", rest) else {at - 1, at}
                 if at + 1 < len(self.hunks) and _MAIN_CLAUSE.match(self.shape(at + 1)):
                     between = self._tags[self.hunks[at].last : self.hunks[at + 1].first]
                     if not re.search(",[xhve][^c]*$", "".join(between)):  # the old one stays
@@ -228,6 +242,13 @@ class _Cuts:
 
     def is_listed(self, at: int) -> bool:
         """Whether a comma leads to an item, unlike that in "It starts gently, at noon, and is"."""
+        comma = self.hunks[at].first
+        word, head = (
+            self._tokens[comma + 1],
+            self._tokens[sentence_start(self._tokens, comma) : comma],
+        )
+        if self._tags[comma + 1] in ("c", "j") or (word in ("with", "having") and word not in head):
+            return False
         following = "".join(self._tags[self.hunks[at].last :])
         return not re.match("[dip][^c]*,c(?![deip])", following)
 
@@ -235,6 +256,8 @@ class _Cuts:
         hunk, tags = self.hunks[at], self._tags
         if not hunk.tokens and _CLOSES_ASIDE.match(self.shape(at)):
             hunk = replace(hunk, first=hunk.first + 1)
+        elif not hunk.tokens and _ENDS_ASIDE.match(self.shape(at)):
+            hunk = replace(hunk, last=hunk.last - 1)
         yield from self.last_clause(hunk)
         yield hunk
         first, last, floor = hunk.first, hunk.last, self.hunks[at - 1].last if at else 0
@@ -280,11 +303,17 @@ class _Cuts:
         after = [t for t in self._tokens[hunk.last : hunk.last + 2] if t not in ("also", "then")]
         plural = shape_of(gone[0]) == "s" and not verbs.PLAIN.isdisjoint(gone[1:2])
         needed = plural or not _MODALS.isdisjoint(gone[:2])
-        return needed and gone[-1] in ("and", "or") and not verbs.PLAIN.isdisjoint(after[:1])
+        # In "Zed[ owns 9 shops and] retail parks", it is no verb at all.
+        noun = verbs.plain_form(gone[0]) and self.shape(at).startswith("-")
+        return (
+            (needed or bool(noun))
+            and gone[-1] in ("and", "or")
+            and not verbs.PLAIN.isdisjoint(after[:1])
+        )
 
     def splits_pair(self, at: int) -> bool:
         """Whether half goes of "between 2 and 8", "from 5 to 9", "3 and 4 rooms", "40 cooks and
-        waiters" or the like."""
+        waiters", "puts out", "a car with 4 doors and a roof" or the like."""
         hunk, tokens = self.hunks[at], self._tokens
         start = sentence_start(tokens, hunk.first)
         head, gone = tokens[start : hunk.first], tokens[hunk.first : hunk.last]
@@ -292,8 +321,15 @@ class _Cuts:
         if not head and gone[-1] in STOPS:
             return False
         return (
-            ("and" in gone and "respectively" in head + gone + tail)
-            or ("between" in head[-4:] and "and" in gone[:3])
+            ("and" in gone and "respectively" in head + gone)
+            or "respectively" in itertools.takewhile(lambda token: token != ";", tail)
+            or (
+                "between" in head
+                and "and" not in head[head.index("between") :]
+                and "and" in gone[:3]
+            )
+            or (gone[0] in _PARTICLES and gone[1:2] not in (["to"], ["of"], ["from"]))
+            or ("x[a" in self.shape(at) and "with" in gone and "c]a" in self.shape(at))
             or ("from" in head[-3:] and gone[0] in ("to", "until"))
             or (gone[0] == "from" and tail[:1] in (["to"], ["until"]))
             or (gone[0] == "and" and _is_bare(head[-1:]) and "[cQw" in self.shape(at))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from factsum.editing.masking import shape_of
 from factsum.editing.units import STOPS, Triple
 from factsum.editing.unmasking import Hunk
-from factsum.text.english import ARTICLES, AUXILIARIES, PREPOSITIONS, is_verb_form
+from factsum.text.english import ARTICLES, AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, is_verb_form
 
 _SINGULAR = {"are": "is", "were": "was", "have": "has"}
 
@@ -118,7 +118,7 @@ def _comma_to_promote(
     if "and" not in dropped[:2] or not commas or tokens[hunk.last] not in STOPS:
         return None
     comma = commas[-1]
-    if "and" in tokens[comma : hunk.first]:
+    if "and" in tokens[comma : hunk.first] or tokens[comma + 1] in CONJUNCTIONS:
         return None
     left, right = (
         {t[:2] for t in triples if t.object == tokens[at]} for at in (comma - 1, comma + 1)

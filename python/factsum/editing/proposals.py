@@ -1,25 +1,24 @@
 """The windows that the network is asked to edit, and its answers as edits, if they are sound."""
 
+import functools
 import itertools
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from factsum.checking.claims import Claim
-from factsum.checking.entities import predicate_of
+from factsum.checking.entities import Entity, predicate_of
 from factsum.checking.linking.document import Document
 from factsum.checking.linking.mentions import Mention
 from factsum.checking.results import Edit
 from factsum.editing import verification, wording
 from factsum.editing.cuts import plain_cuts, sound_cuts
 from factsum.editing.decoding import Step, written_token
+from factsum.editing.headings import heading_of
 from factsum.editing.lists import mend_lists
 from factsum.editing.masking import Masked, blurred, mask
-from factsum.editing.phrasing import (
-    plain_sentence,
-    set_phrase,
-    yes_or_no_sentence,
-)
+from factsum.editing.phrasing import plain_sentence
+from factsum.editing.set_phrases import set_phrase, yes_or_no_sentence
 from factsum.editing.spelling import spelled
 from factsum.editing.units import (
     Triple,
@@ -107,7 +106,8 @@ class Proposer:
         ways = list(
             itertools.product(hiding, (True, False) if joinable and not alone else (False,))
         )
-        by_rule = hiding == (True,) and set_phrase(triple)
+        said, _ = self._as_said(claim)
+        by_rule = hiding == (True,) and (said.predicate != triple.predicate or set_phrase(said))
         if attempt >= len(ways) or claim.is_yes_or_no or by_rule:
             return None
         hidden, joined = ways[attempt]
@@ -122,19 +122,29 @@ class Proposer:
 
     def fallback(self, claim: Claim) -> list[Edit]:
         """A plain sentence of the predicate's own words, after the passage about its subject."""
-        triple = Triple.of(claim)
+        triple, value = self._as_said(claim)
         tokens = (
-            yes_or_no_sentence(triple, claim.is_no)
+            yes_or_no_sentence(Triple.of(claim), claim.is_no, claim.fact.predicate)
             if claim.is_yes_or_no
             else set_phrase(triple) or plain_sentence(triple)
         )
-        ends = {claim.subject.name: claim.subject, claim.object.name: claim.object}
+        ends = {claim.subject.name: claim.subject, triple.object: value}
         hunk = Hunk(
             0, 0, tokens, [ends[token].surface if token in ends else token for token in tokens]
         )
         window = self._after(self.passage(claim))
         edits = window.edits([spelled(hunk, [], ends, self._document)], "add", claim.fact)
         return [replace(edit, confidence=None, fallback=True) for edit in edits]
+
+    @functools.cached_property
+    def _capitals(self) -> set[str]:
+        return {word.text for word in self._document.words if word.text[1:].isupper()}
+
+    def _as_said(self, claim: Claim) -> tuple[Triple, Entity]:
+        """The fact and its value, with the heading's unit moved to the value."""
+        words, value = heading_of(claim, self._capitals)
+        triple = Triple(claim.subject.name, words, value.replace(" ", "_"))
+        return triple, replace(claim.object, surface=value)
 
     def _after(self, passage: range) -> Window:
         sentences, text = (
@@ -175,6 +185,7 @@ class Proposer:
             whole = not verification.cuts_name(window.units, hunks)
             whole = whole and not verification.strands_both(window.tokens, hunks)
             whole = whole and not verification.moves_verb(window.units, hunks, task.triples)
+            whole = whole and not verification.strands_pronoun(window.tokens, hunks)
             following = self._units[task.passage.stop : task.passage.stop + 1]
             whole = whole and not verification.strands_tail(window.units, hunks, flatten(following))
             sound = small and sure and whole and self._removes(task, dropped, revised)
@@ -263,6 +274,8 @@ class Proposer:
             and not wording.repeats_head(triple, written)
             and not wording.makes_noun_of_verb(triple, written)
             and not wording.makes_adverb_of_value(triple, written)
+            and not wording.makes_owner_of_value(triple, written)
+            and not wording.mistakes_number(triple, written)
             and not wording.says_more(written, triple)
             and not wording.reverses_roles(written, triple)
             and (
@@ -292,7 +305,9 @@ class Proposer:
 
     def _hunks(self, task: Task, steps: Sequence[Step]) -> list[Hunk]:
         hunks: list[Hunk] = []
-        at = 0
+        at, entities = 0, ChainMap[str, Entity]({}, self._entities)
+        if task.claim:
+            entities[task.claim.object.name] = self._as_said(task.claim)[1]
         for step in steps:
             if step[0] != Action.KEEP:
                 if not hunks or hunks[-1].last < at:
@@ -306,8 +321,6 @@ class Proposer:
                     if hunk.texts and hunk.texts[-1].casefold().endswith(f" {token}"):
                         continue  # "a V8 engine", not "a V8 engine engine"
                     hunk.tokens.append(token)
-                    hunk.texts.append(
-                        self._entities[token].surface if token in self._entities else token
-                    )
+                    hunk.texts.append(entities[token].surface if token in entities else token)
             at += step[0] != Action.GEN
-        return [spelled(hunk, task.window.tokens, self._entities, self._document) for hunk in hunks]
+        return [spelled(hunk, task.window.tokens, entities, self._document) for hunk in hunks]

@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from factsum.checking.entities import Entity
 from factsum.checking.linking.document import Document
+from factsum.editing.masking import shape_of
 from factsum.editing.unmasking import Hunk
-from factsum.text import english
+from factsum.text import english, verbs
 from factsum.values.base import Cell
 from factsum.values.cells import read_cell
 from factsum.values.dates import Date
 
 _BARE = english.FUNCTION_WORDS - english.ARTICLES - english.POSSESSIVES - {"'s"}
+_PLURAL_VERBS = {"is": "are", "was": "were", "has": "have"}
 
 
 def spelled(
@@ -38,9 +40,23 @@ def spelled(
                 text = _date(cell, document) or text
                 if tokens[-1:] == ["on"] and cell.days and not cell.days[0][2]:
                     tokens[-1] = texts[-1] = "in"  # a month has no day
+        elif tokens and tokens[-1] in entities and texts[-1].endswith("s"):
+            text = _after_plural(token, text, texts[-1], opens=len(tokens) == 1 and not draft)
         tokens.append(token)
         texts.append(text)
     return Hunk(hunk.first, hunk.last, tokens, texts, hunk.confidence)
+
+
+def _after_plural(token: str, text: str, name: str, opens: bool) -> str:
+    """ "Rusk Metals' fee", and "Large firms have". With a capital, a plural is one thing's name."""
+    last = name.rpartition(" ")[2]
+    if shape_of(last.lower()) != "s" or last.isupper():
+        return text
+    if token == "'s":
+        return "'"
+    if not (opens and last.islower() and english.FUNCTION_WORDS.isdisjoint(name.split())):
+        return text
+    return _PLURAL_VERBS.get(token) or verbs.plain_form(token) or text
 
 
 def _is_definite(entity: Entity, document: Document) -> bool | None:

@@ -1,5 +1,6 @@
 """The editor's promise: no name or number from nowhere, and no supported fact lost."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -7,6 +8,7 @@ from collections.abc import Collection, Sequence
 from factsum.checking.linking.document import Document
 from factsum.checking.results import Edit
 from factsum.editing.lists import may_be_verb, sentence_start
+from factsum.editing.masking import shape_of
 from factsum.editing.tagging import tags_of
 from factsum.editing.units import STOPS, Triple, Unit
 from factsum.editing.unmasking import Hunk
@@ -24,6 +26,8 @@ _NEEDS_MORE = (
 _ENDS_PHRASE = STOPS | {",", ";", ")", "and"}
 _CANNOT_OPEN = _ENDS_PHRASE | english.AUXILIARIES | {"which", "who", "whose", "'s", "-"}
 _NOT_VERBS = english.FUNCTION_WORDS - english.AUXILIARIES
+_OWN_SUBJECT = re.compile(r"(?:,(?:r|a.*[de])|.*(?:;|,?[cj])(?:s|aw*N|aw+|N)[xhv]).*[^,]")
+_PERSONS = frozenset(("I", "we", "you", "there"))
 _PAIRED = re.compile(r'\*\*|[][()"“”`*]')
 
 
@@ -71,7 +75,7 @@ def moves_verb(units: Sequence[Unit], hunks: Sequence[Hunk], context: Sequence[T
     tokens, tags = [unit.token for unit in units], tags_of(units)
     for hunk in hunks:
         gone, tail = "".join(tags[hunk.first : hunk.last]), "".join(tags[hunk.last :])
-        if re.fullmatch(",(?:r|a.*[de]).*[^,]", gone) and re.match("c[xhvde]", tail):
+        if _OWN_SUBJECT.fullmatch(gone) and re.match("c[xhvde]", tail):
             start = sentence_start(tokens, hunk.first)
             subjects = set(tokens[start : start + 3])
             if tags[start] == "s":
@@ -79,6 +83,24 @@ def moves_verb(units: Sequence[Unit], hunks: Sequence[Hunk], context: Sequence[T
                 subjects.discard(tokens[hunk.first - 1])
             value = next((unit.token for unit in units[hunk.last :] if unit.mention), None)
             if not any(t.object == value and t.subject in subjects for t in context):
+                return True
+    return False
+
+
+def strands_pronoun(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
+    """Whether a pronoun loses what it stood for, as in "[We open 40 hours, and ]you can choose
+    them", or a verb loses its pronoun, as in "Zed[ opens at 9, and you] can come"."""
+    for hunk in (hunk for hunk in hunks if hunk.first < hunk.last):
+        head = tokens[sentence_start(tokens, hunk.first) : hunk.first]
+        gone = tokens[hunk.first : hunk.last]
+        tail = [*itertools.takewhile(lambda token: token not in STOPS, tokens[hunk.last :])]
+        if head and tail and gone[-1] in _PERSONS and gone[-1] not in head:
+            return True
+        if tail[:1] == ["'s"] and gone[-1] in english.PRONOUNS:
+            return True
+        if not head and "them" in tail and any(token.endswith("s") for token in gone):
+            before = tail[: tail.index("them")]
+            if not any(shape_of(token) == "s" for token in before):
                 return True
     return False
 

@@ -3,14 +3,15 @@
 import itertools
 from collections.abc import Sequence
 
-from factsum.checking.entities import predicate_of
+from factsum.checking.entities import entity_of, predicate_of
 from factsum.editing.masking import shape_of
 from factsum.editing.phrasing import counts_what_was_done, is_verb_phrase
 from factsum.editing.units import STOPS, Triple
-from factsum.text import english
+from factsum.text import english, verbs
 from factsum.text.tokens import word_of
 
 _MARKS = frozenset(".,-()\"'")  # that an addition may write
+_GLUE = english.ARTICLES | english.AUXILIARIES | {"number", "of"}
 _MOST_EXTRA = 2  # content words of an addition, beside the fact's own
 
 
@@ -69,9 +70,7 @@ def explains(
 
 def spells_out(triple: Triple, written: list[str]) -> bool:
     """An unknown predicate means only what its own words say, so all must be there, in order."""
-    own = [
-        word for word in triple.predicate if word not in english.FUNCTION_WORDS and word != "number"
-    ]
+    own = [word for word in triple.predicate if word not in _GLUE]
     # A preposition within the predicate stays in its place: "cost per day".
     inner = english.PREPOSITIONS.intersection(triple.predicate[1:-1]) - {"of"}
     joints = {pair for pair in itertools.pairwise(triple.predicate) if pair[1] in inner}
@@ -103,6 +102,26 @@ def makes_noun_of_verb(triple: Triple, written: list[str]) -> bool:
     if is_verb_phrase(triple):
         return last in written and not {"has", "of", "with"}.isdisjoint(written)
     return shape_of(last) == "ed" and (last, "of") in itertools.pairwise(written)
+
+
+def makes_owner_of_value(triple: Triple, written: list[str]) -> bool:
+    """As in "Zed has the coach of Ann Lee", unlike "Zed has a length of 4 m"."""
+    if ("of", triple.object) not in itertools.pairwise(written):
+        return False
+    pairs = set(itertools.pairwise(written))
+    has = {word for verb, word in pairs if verb in ("has", "have", "had", "with")}
+    named = entity_of(triple.object).kind == "name" and not triple.object[0].isdigit()
+    return "the" in has or (named and triple.object[0].isupper() and bool(has & {"a", "an"}))
+
+
+def mistakes_number(triple: Triple, written: list[str]) -> bool:
+    """As in "Zed play in", or "The fees of Zed is"."""
+    after = dict(itertools.pairwise(written)).get(triple.subject, "")
+    if written[:2] == [triple.subject, after] and after in verbs.PLAIN:
+        return True
+    last = triple.predicate[-1]
+    owned = (last, "of") in itertools.pairwise(written) and "number" not in written
+    return owned and shape_of(last) == "s" and after in ("is", "was")
 
 
 def makes_adverb_of_value(triple: Triple, written: list[str]) -> bool:

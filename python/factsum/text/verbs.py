@@ -44,13 +44,14 @@ PAST_OR_PARTICIPLE = _words(
 )
 # With the regular ones that all but always describe.
 PARTICIPLES = _words(
-    """affiliated associated based been begun born broken chosen done drawn driven eaten fallen
-    flown given gone grown headquartered known located seen shown situated spoken sung taken worn
-    written"""
+    """affiliated aged associated based beaten been begun born broken chosen done drawn driven eaten
+    fallen flown forgotten given gone grown headquartered known located ridden risen seen shaken
+    shown shrunk situated spoken stolen sung sunk swollen taken thrown withdrawn worn written"""
 )
 
 
 def plain_form(word: str) -> str | None:
     """Of a listed verb's third person: "carry" for "carries"."""
     forms = (word[:-1], word.removesuffix("es"), re.sub("ies$", "y", word))
-    return next((form for form in forms if form in PLAIN), None) if word[-1:] == "s" else None
+    inflected = word.endswith("s") and not word.endswith("ss")
+    return next((form for form in forms if form in PLAIN), None) if inflected else None
