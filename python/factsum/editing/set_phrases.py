@@ -178,7 +178,11 @@ def _affirmed(triple: Triple, no: bool) -> list[str]:
             triple.subject,
             ".",
         ]
-    quality = _ADJECTIVE.search(words[-1]) or words[0] == "available" or shape_of(words[0]) == "ed"
+    quality = (
+        _ADJECTIVE.search(words[-1])
+        or words[0] in ("available", "open")
+        or shape_of(words[0]) == "ed"
+    )
     quality = quality and not (
         len(words) > 1 and shape_of(words[0]) == "s" and shape_of(words[-1]) == "ed"
     )
