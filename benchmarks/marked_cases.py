@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 from factsum.checking.changes import apply_edits
+from factsum.values.quantities import Quantity
+from factsum.values.scanning import find_values
 
 DATA = Path(__file__).parent.parent / "data/reader"
 MARK = re.compile(r"⟦(\d+):([^⟧]*)⟧")
@@ -37,6 +39,36 @@ def read_cases(name):
         previous = [(s, p, olds.get(at, value)) for at, (s, p, value) in enumerate(facts)]
         cases.append(Case(record["field"], facts, *texts, stale, record.get("format"), previous))
     return cases
+
+
+def coincidences(name):
+    """Cases with one stale number, whose old value another number of the text happens to equal.
+
+    That number is no fact's, and is written like the stale one: with the same sign or unit.
+    """
+    for record in map(json.loads, (DATA / name).read_text("utf-8").splitlines()):
+        marked, facts = record["text"], record["facts"]
+        right, places = _side(marked, 1), defaultdict(list)
+        for mark in MARK.finditer(marked):
+            start = len(_side(marked[: mark.start()], 1))
+            places[int(mark[1])].append((start, start + len(_side(mark[0], 1))))
+        spans = [span for own in places.values() for span in own]
+        numbers = [value for value in find_values(right) if isinstance(value, Quantity)]
+        free = [n for n in numbers if not any(a < n.end and n.start < b for a, b in spans)]
+        for at, (place, *others) in places.items():
+            own = next((n for n in numbers if (n.start, n.end) == place and not others), None)
+            alike = (n for n in free if own and n.text != own.text and _form(n) == _form(own))
+            if twin := next(alike, None):
+                draft = right[: own.start] + twin.text + right[own.end :]
+                stale = [(own.start, own.start + len(twin.text), [own.text])]
+                previous = [*facts[:at], (*facts[at][:2], twin.text), *facts[at + 1 :]]
+                yield Case(
+                    record["field"], facts, draft, right, stale, record.get("format"), previous
+                )
+
+
+def _form(number):
+    return re.sub(r"\d[\d,.]*", "0", number.text)
 
 
 def _side(marked, side):

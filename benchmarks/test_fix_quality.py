@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import pytest
 
 import factsum
-from marked_cases import rates, read_cases, tally
+from marked_cases import coincidences, rates, read_cases, tally
 
 pytestmark = pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
 
@@ -53,6 +53,18 @@ def test_with_the_previous_table(note, name):
     total = sum((tally(case, fix) for case in read_cases(name)), Counter())
     note(f"Fix, {name}, small, previous: {described(total)}")
     assert rates(total)["precision"] > 90
+
+
+@pytest.mark.parametrize(
+    "name", ["valid/documents.jsonl", "test/trades.jsonl", "test/fields.jsonl"]
+)
+def test_with_another_number_equal_to_the_old_value(note, name):
+    def fix(case, text):
+        return factsum.fix(text, case.facts, previous=case.previous, format=case.format)
+
+    total = sum((tally(case, fix) for case in coincidences(name)), Counter())
+    note(f"Fix, {name}, small, coincidences: {described(total)}; {total['stale']} stale")
+    assert rates(total)["precision"] > 70
 
 
 @pytest.mark.parametrize("reader", ["small", "large"])

@@ -15,6 +15,8 @@ from factsum.values.quantities import Quantity
 from factsum.values.scanning import find_values
 
 _EVIDENCE = 40.0  # by how much equalling a changed fact's old value raises a link's odds
+_SEEN = 0.3  # the confidence from which the present table alone shows a link
+_BY_CHANCE = 0.35  # is reported as doubtful, and stays so when a sure repetition raises it
 _DIRECTION = re.compile(
     r"""\b(?:(?P<up>ros[e]|ris(?:en|es|ing)|gr[eo]w[ns]?|growing|increas(?:e[sd]?|ing)|climb(?:s|ed)?
       |jump(?:s|ed)|raised|widened|expanded|up(?!\ to))
@@ -71,15 +73,23 @@ class Earlier:
         updated = {link.claim for link in reading.links if link.agrees and link.confidence > 0.5}
         present = {(m.start, m.end, claim): chance for m, claim, _, chance, _ in reading.links}
         claimed: dict[int, float] = defaultdict(float)  # by place, the confidence of likelier facts
-        for mention, old, _, confidence, _ in (link for link in before.links if link.agrees):
+        olds = [link for link in before.links if link.agrees]
+        likeliest: dict[Claim, float] = defaultdict(float)
+        for link in olds:
+            likeliest[link.claim] = max(likeliest[link.claim], link.confidence)
+        for mention, old, _, confidence, _ in olds:
             claim, rival = self.successors.get(old.fact), claimed[mention.start]
             claimed[mention.start] = max(rival, confidence)
             if not (claim and _is_outdated(mention, old, claim)):
                 continue
             place = reading.page.enclosure(mention.start, mention.end)
-            if claim in updated and place not in (IN_CODE, IN_ADDRESS):
-                own = present.get((mention.start, mention.end, claim), 0.0)
+            own = present.get((mention.start, mention.end, claim), 0.0)
+            prose = place not in (IN_CODE, IN_ADDRESS)
+            if claim in updated and prose:
                 yield Link(mention, claim, False, own)
+            elif prose and confidence < likeliest[old] and own < _SEEN and _is_common(mention):
+                # The fact is stated elsewhere, and only the equal number speaks for this place.
+                yield Link(mention, claim, False, min(confidence * _EVIDENCE, _BY_CHANCE))
             else:
                 odds = (1 - rival) * confidence / (1 - confidence + 1e-9)
                 # "25 regions" is not the old limit of 25 MB.
@@ -88,6 +98,12 @@ class Earlier:
                 )
                 odds *= 1 if unitless or rival > confidence else _EVIDENCE
                 yield Link(mention, claim, False, odds / (1 + odds))
+
+
+def _is_common(mention: Mention) -> bool:
+    """Whether two things may well share this value by chance, as they may "30" but not "18,742"."""
+    digits = re.sub(r"\D", "", mention.text).strip("0")
+    return mention.kind == "year" or (isinstance(mention, Quantity) and len(digits) <= 3)
 
 
 def _is_outdated(mention: Mention, old: Claim, new: Claim) -> bool:
