@@ -131,6 +131,16 @@ def test_the_previous_table_finds_what_the_words_do_not_show():
     assert factsum.fix(draft, now, previous=now).text == draft
 
 
+@pytest.mark.parametrize(
+    "other", ["The health check runs every 30 seconds.", "Parking is free for 30 seconds."]
+)
+def test_another_number_that_equals_the_old_value_is_not_changed(other):
+    now, then = ([("Zed", "timeout_s", seconds)] for seconds in (45, 30))
+    revision = factsum.fix(f"Zed's timeout is 30 seconds. {other}", now, previous=then)
+    assert revision.text == f"Zed's timeout is 45 seconds. {other}"
+    assert all(finding.kind == "doubtful" for finding in revision.unresolved)
+
+
 def test_an_old_value_that_is_only_recalled_stays():
     now, then = ([("Zed", "ceo", name)] for name in ("Ann Lee", "Tom Hale"))
     draft = "Ann Lee leads Zed. She took over from Tom Hale in May."

@@ -93,6 +93,21 @@ def test_a_side_clause_does_not_hand_its_verb_to_the_subject():
             [("Zed", "price", "$2.12"), ("Zed", "pieces", 1500)],
             "and but",
         ),
+        (
+            "Zed Buds are small. They play for nine hours and are rated IPX5 against sweat.",
+            [("Zed Buds", "rating", "IPX5")],
+            "They is",
+        ),
+        (
+            "Ten Acre Press, Inc. printed Cooking with Embers, a cookbook by the chef Ann Lee.",
+            [("Cooking with Embers", "author", "Ann Lee")],
+            "Printed",
+        ),
+        (
+            "The Zed group is limited to six, and there are 4 places left.",
+            [("Zed", "places left", 4)],
+            "Zed are",
+        ),
     ],
 )
 def test_a_removal_does_not_break_what_follows(model, draft, values, broken):

@@ -89,7 +89,9 @@ _PLAIN_SHAPES = {
 # These fit a sound shape, and still break the sentence.
 _UNSOUND_SHAPES = {
     # Zed is a hotel[ that has 4 rooms] and a spa. It is 0.9[, with a gain of 2] and a loss of 1.
-    "the start of a list": r".*\[(?:[,cjr].*[xhv]|,[ip]).*{noun}\]c[aNQw][^xhve.;]*[.;]",
+    "the start of a list": r".*\[(?:[,cjr].*[xhv]|,.*[iop]).*{noun}\]c[aNQw][^xhve.;]*[.;]",
+    # Book today[ and you pay the low rate], which includes lunch.
+    "what a side clause is about": r".*\[,?c[^.]*[xhv][^.]*{noun}\],r",
     # The hall is[ open from May and] the bar from June.
     "a verb that two subjects share": r".*x(?:\[[dew]p?[ip]|[de][ip]\[)[^xhv]*c\][aw]w?[ip][NQ]",
     # [The sequel, which came out in May, ]sprawls
@@ -296,20 +298,26 @@ class _Cuts:
                 yield replace(hunk, first=first, last=last)
 
     def strands_verb(self, at: int) -> bool:
-        """Whether a plain verb loses its modal or its plural subject, as in "It[ may open at 9 and]
-        close at 5" and "Zed[ passes cost £9 and] cover a day"."""
-        hunk = self.hunks[at]
+        """Whether a plain verb loses its modal or its subject, as in "It[ may open at 9 and] close
+        at 5" and "Zed[ passes cost £9 and] cover a day". Or whether a verb loses what it needs
+        next: "We may[ sell tea, or] a cake", "The slots hold[ up to 8 TB]"."""
+        hunk, tags = self.hunks[at], self._tags
+        head = self._tokens[sentence_start(self._tokens, hunk.first) : hunk.first]
         gone = self._tokens[hunk.first : hunk.last]
-        after = [t for t in self._tokens[hunk.last : hunk.last + 2] if t not in ("also", "then")]
+        after = [t for t in self._tokens[hunk.last : hunk.last + 3] if t not in ("also", "then")]
+        if head and head[-1] in _MODALS and re.search(r"\][aNQ]", self.shape(at)):
+            return True
+        if head and gone[:2] == ["up", "to"] and tags[hunk.first - 1] not in ("N", "Q"):
+            return True
+        if after[:1] in (["and"], ["or"]) and not verbs.PLAIN.isdisjoint(after[1:2]):
+            return _MODALS.isdisjoint(head) and not _MODALS.isdisjoint(gone)
+        if gone[-1] not in ("and", "or") or verbs.PLAIN.isdisjoint(after[:1]):
+            return False
         plural = shape_of(gone[0]) == "s" and not verbs.PLAIN.isdisjoint(gone[1:2])
-        needed = plural or not _MODALS.isdisjoint(gone[:2])
         # In "Zed[ owns 9 shops and] retail parks", it is no verb at all.
         noun = verbs.plain_form(gone[0]) and self.shape(at).startswith("-")
-        return (
-            (needed or bool(noun))
-            and gone[-1] in ("and", "or")
-            and not verbs.PLAIN.isdisjoint(after[:1])
-        )
+        subjectless = not head and gone[-2:-1] != [","] and gone[0] not in verbs.PLAIN
+        return plural or bool(noun) or subjectless or not _MODALS.isdisjoint(gone[:2])
 
     def splits_pair(self, at: int) -> bool:
         """Whether half goes of "between 2 and 8", "from 5 to 9", "3 and 4 rooms", "40 cooks and

@@ -101,6 +101,8 @@ def _singular_verb(tokens: Sequence[str], hunk: Hunk) -> list[Hunk]:
     head = tokens[sentence_start(tokens, hunk.first) : hunk.first]
     if hunk.tokens or "and" not in tokens[hunk.first : hunk.last] or len(head) > 2:
         return []
+    if not {"they", "we", "you"}.isdisjoint(head):
+        return []
     for at in range(hunk.last, min(len(tokens), hunk.last + 4)):
         if tokens[at] in (",", "and") or any(map(may_be_verb, tokens[hunk.first : hunk.last])):
             break

@@ -187,7 +187,7 @@ class Proposer:
             whole = whole and not verification.moves_verb(window.units, hunks, task.triples)
             whole = whole and not verification.strands_pronoun(window.tokens, hunks)
             following = self._units[task.passage.stop : task.passage.stop + 1]
-            whole = whole and not verification.strands_tail(window.units, hunks, flatten(following))
+            whole = whole and not verification.strands_tail(window, hunks, flatten(following))
             sound = small and sure and whole and self._removes(task, dropped, revised)
         else:
             small = len(dropped) <= _MOST_MENDED and not any(unit.mention for unit in dropped)

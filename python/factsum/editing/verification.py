@@ -11,7 +11,7 @@ from factsum.editing.lists import may_be_verb, sentence_start
 from factsum.editing.masking import shape_of
 from factsum.editing.tagging import tags_of
 from factsum.editing.units import STOPS, Triple, Unit
-from factsum.editing.unmasking import Hunk
+from factsum.editing.unmasking import Hunk, Window
 from factsum.text import english, verbs
 
 _NEEDS_MORE = (
@@ -60,8 +60,13 @@ def strands_both(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
     return False
 
 
-def strands_tail(units: Sequence[Unit], hunks: Sequence[Hunk], following: Sequence[Unit]) -> bool:
+def strands_tail(window: Window, hunks: Sequence[Hunk], following: Sequence[Unit]) -> bool:
     """Whether a stop goes that was only an abbreviation's: "[We open at 5 p.m. ]Eastern."."""
+    units = window.units
+    for hunk in (hunk for hunk in hunks if max(hunk.first, 1) < hunk.last < len(units)):
+        word, stop, after = units[hunk.last - 2 : hunk.last + 1]  # "[Zed, Inc.] printed it."
+        if stop.token == "." and word.token.istitle() and window.text[after.start].islower():
+            return True
     if hunks[-1].last < len(units) or units[-1].start < units[-1].end or not following:
         return False
     adjoins = following[0].start == units[-1].end + 1 and "." in units[-2].token
@@ -94,7 +99,8 @@ def strands_pronoun(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
         head = tokens[sentence_start(tokens, hunk.first) : hunk.first]
         gone = tokens[hunk.first : hunk.last]
         tail = [*itertools.takewhile(lambda token: token not in STOPS, tokens[hunk.last :])]
-        if head and tail and gone[-1] in _PERSONS and gone[-1] not in head:
+        last = gone[-2] if gone[1:] and gone[-1] in english.AUXILIARIES else gone[-1]
+        if head and tail and last in _PERSONS and last not in head:
             return True
         if tail[:1] == ["'s"] and gone[-1] in english.PRONOUNS:
             return True
