@@ -3,7 +3,8 @@
 usage: edit_packet.py CORPUS... [--split valid] [--count 50] [--key KEY.json] > PACKET
 
 A draft is a true text in which linking finds every fact and no other value. A removal leaves one
-of its facts out of the table. An addition puts in a fact that the corpus has for the same subject.
+of its facts out of the table. An addition puts in a fact that the corpus has for the same subject,
+in another record or under a JSONL record's "more".
 """
 
 import argparse
@@ -18,10 +19,10 @@ from factsum.checking.linking.document import Document
 from factsum.training.editor.data.corpora import read_corpus
 
 
-def tasks(items, kind, chance):
+def tasks(items, spare, kind, chance):
     """(draft, facts, the fact to add or remove), in a random order."""
     about = defaultdict(dict)
-    for fact in (fact for item in items for fact in item.facts):
+    for fact in (*(fact for item in items for fact in item.facts), *spare):
         about[fact.subject][fact] = None
     for item in chance.sample(items, len(items)):
         facts, document = list(item.facts), Document.of(item.text, item.facts)
@@ -37,10 +38,10 @@ def tasks(items, kind, chance):
             yield item.text, facts, fact
 
 
-def revisions(editors, items, kind, count, seed):
+def revisions(editors, items, spare, kind, count, seed):
     """Each editor's first `count` revisions that make an edit of this kind, from the same tasks."""
     made = {name: [] for name in editors}
-    for draft, facts, fact in tasks(items, kind, random.Random(seed)):
+    for draft, facts, fact in tasks(items, spare, kind, random.Random(seed)):
         waiting = [name for name in editors if len(made[name]) < count]
         if not waiting:
             break
@@ -63,9 +64,14 @@ def main():
     warnings.simplefilter("ignore", factsum.FactsumWarning)
     editors = {name: factsum.Editor.load(name, threads=1) for name in options.models}
     items = [item for path in options.corpora for item in read_corpus(path)[options.split]]
+    texts = (path.read_text("utf-8") for path in options.corpora if path.suffix == ".jsonl")
+    records = (json.loads(line) for text in texts for line in text.splitlines())
+    spare = [factsum.Fact(*fact) for record in records for fact in record.get("more", ())]
     makers = defaultdict(list)
     for kind in ("add", "remove"):
-        for name, made in revisions(editors, items, kind, options.count, options.seed).items():
+        for name, made in revisions(
+            editors, items, spare, kind, options.count, options.seed
+        ).items():
             for row in made:
                 makers[row].append(name)
     rows = random.Random(options.seed).sample(list(makers), len(makers))

@@ -156,6 +156,7 @@ def added(predicate, value, model="small", subject="Zed", draft="Zed is in Hull.
         ("valid_until", "2025-06-27", "Zed is valid until 2025-06-27."),
         ("legacy_rate_until", "2026-07-31", "Zed has a legacy rate until 2026-07-31."),
         ("saturday_close", "13:00", "Zed closes at 13:00 on Saturdays."),
+        ("applications_close", "2027-02-28", "The applications of Zed close on 2027-02-28."),
         ("on_order", 60, "For Zed, “on order” is 60."),
         ("features.towelService", "no", "Zed has no towel service."),
     ],

@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from factsum.editing.breaks import Cut, breaks
 from factsum.editing.lists import sentence_start
 from factsum.editing.masking import shape_of
 from factsum.editing.tagging import tags_of
 from factsum.editing.units import STOPS, Unit
 from factsum.editing.unmasking import Hunk
-from factsum.text import verbs
 from factsum.text.english import POSSESSIVES
 
 _PARTS = {
@@ -86,19 +86,6 @@ _PLAIN_SHAPES = {
     "the first of two measures": r".*ha\[w+o[NQ](?:[,c]|,?ca)\]w+o[NQ]",
     "a participle's phrase": r"{said}aw*[Nw]\[d{prep}a?[NQ]\]r",
 }
-# These fit a sound shape, and still break the sentence.
-_UNSOUND_SHAPES = {
-    # Zed is a hotel[ that has 4 rooms] and a spa. It is 0.9[, with a gain of 2] and a loss of 1.
-    "the start of a list": r".*\[(?:[,cjr].*[xhv]|,.*[iop]).*{noun}\]c[aNQw][^xhve.;]*[.;]",
-    # Book today[ and you pay the low rate], which includes lunch.
-    "what a side clause is about": r".*\[,?c[^.]*[xhv][^.]*{noun}\],r",
-    # The hall is[ open from May and] the bar from June.
-    "a verb that two subjects share": r".*x(?:\[[dew]p?[ip]|[de][ip]\[)[^xhv]*c\][aw]w?[ip][NQ]",
-    # [The sequel, which came out in May, ]sprawls
-    "a subject with its aside": r"-\[[aNwm]+,r[^,]*,\]",
-    # The chair, Ann Lee[, received a fee of £9].
-    "a verb after a name's aside": r"-[aNw]+,[aNw]+\[,e[aQ].*\]\.",
-}
 
 
 def _any_of(*shapes: str) -> re.Pattern[str]:
@@ -106,7 +93,6 @@ def _any_of(*shapes: str) -> re.Pattern[str]:
 
 
 _SOUND = _any_of(*_SHAPES.values(), *_PLAIN_SHAPES.values())
-_UNSOUND = _any_of(*_UNSOUND_SHAPES.values())
 _PLAIN = _any_of(*_PLAIN_SHAPES.values())
 _SIDE_CLAUSE = re.compile(r"<[^<>]*>|^j[^,]*,|r(?:[^,xhv]*[xhv])?[^,xhv]*")
 # Zed[, which] is in Hull[, has 4 rooms].  [Ann owns ]Zed[, which] is in Hull.
@@ -116,8 +102,6 @@ _MAIN_CLAUSE = re.compile(r"{said}(?:{noun}\[,?{verb}.*\]\.|x\[.*,x\][ad])".form
 _CLOSES_ASIDE = re.compile(r"-[aNw]+,[^,]*\[,[xhve].*c\][xhve]")
 # Ann, a painter[ at Zed,] teaches: so it does here.
 _ENDS_ASIDE = re.compile(r"-a?N,[aNw]+\[[iop][^,]*,\][xhv]")
-_PARTICLES = frozenset(("out", "up", "off", "down"))
-_MODALS = frozenset(("can", "could", "may", "might", "must", "shall", "should", "will", "would"))
 _JOINTS = ([",", "c"], [",", "j"])
 _MOST_SPARED = 4  # words at the start of a cut that may be kept after all
 _LONGEST_PLAIN = 14  # tokens
@@ -185,9 +169,8 @@ class _Cuts:
         """Take the first variant of a hunk that is sound, and say whether there is one."""
         for variant in self.variants(at):
             self.hunks[at] = variant
-            shape = self.shape(at)
-            sound = _SOUND.match(shape) and not _UNSOUND.match(shape)
-            if sound and not (self.splits_pair(at) or self.strands_verb(at)):
+            cut = self.cut(at)
+            if _SOUND.match(cut.shape) and not breaks(cut):
                 return True
         return False
 
@@ -244,12 +227,9 @@ class _Cuts:
 
     def is_listed(self, at: int) -> bool:
         """Whether a comma leads to an item, unlike that in "It starts gently, at noon, and is"."""
-        comma = self.hunks[at].first
-        word, head = (
-            self._tokens[comma + 1],
-            self._tokens[sentence_start(self._tokens, comma) : comma],
-        )
-        if self._tags[comma + 1] in ("c", "j") or (word in ("with", "having") and word not in head):
+        head, _, tail, _ = self.cut(at)
+        joint = self._tags[self.hunks[at].last] in ("c", "j")
+        if joint or {"with", "having", "each"}.intersection(tail[:1]).difference(head):
             return False
         following = "".join(self._tags[self.hunks[at].last :])
         return not re.match("[dip][^c]*,c(?![deip])", following)
@@ -297,58 +277,11 @@ class _Cuts:
             if re.match("[saNw][^,r]*[xhv]", clause):
                 yield replace(hunk, first=first, last=last)
 
-    def strands_verb(self, at: int) -> bool:
-        """Whether a plain verb loses its modal or its subject, as in "It[ may open at 9 and] close
-        at 5" and "Zed[ passes cost £9 and] cover a day". Or whether a verb loses what it needs
-        next: "We may[ sell tea, or] a cake", "The slots hold[ up to 8 TB]"."""
-        hunk, tags = self.hunks[at], self._tags
-        head = self._tokens[sentence_start(self._tokens, hunk.first) : hunk.first]
-        gone = self._tokens[hunk.first : hunk.last]
-        after = [t for t in self._tokens[hunk.last : hunk.last + 3] if t not in ("also", "then")]
-        if head and head[-1] in _MODALS and re.search(r"\][aNQ]", self.shape(at)):
-            return True
-        if head and gone[:2] == ["up", "to"] and tags[hunk.first - 1] not in ("N", "Q"):
-            return True
-        if after[:1] in (["and"], ["or"]) and not verbs.PLAIN.isdisjoint(after[1:2]):
-            return _MODALS.isdisjoint(head) and not _MODALS.isdisjoint(gone)
-        if gone[-1] not in ("and", "or") or verbs.PLAIN.isdisjoint(after[:1]):
-            return False
-        plural = shape_of(gone[0]) == "s" and not verbs.PLAIN.isdisjoint(gone[1:2])
-        # In "Zed[ owns 9 shops and] retail parks", it is no verb at all.
-        noun = verbs.plain_form(gone[0]) and self.shape(at).startswith("-")
-        subjectless = not head and gone[-2:-1] != [","] and gone[0] not in verbs.PLAIN
-        return plural or bool(noun) or subjectless or not _MODALS.isdisjoint(gone[:2])
-
-    def splits_pair(self, at: int) -> bool:
-        """Whether half goes of "between 2 and 8", "from 5 to 9", "3 and 4 rooms", "40 cooks and
-        waiters", "puts out", "a car with 4 doors and a roof" or the like."""
+    def cut(self, at: int) -> Cut:
         hunk, tokens = self.hunks[at], self._tokens
-        start = sentence_start(tokens, hunk.first)
-        head, gone = tokens[start : hunk.first], tokens[hunk.first : hunk.last]
+        head = tokens[sentence_start(tokens, hunk.first) : hunk.first]
         tail = [*itertools.takewhile(lambda token: token not in STOPS, tokens[hunk.last :])]
-        if not head and gone[-1] in STOPS:
-            return False
-        return (
-            ("and" in gone and "respectively" in head + gone)
-            or "respectively" in itertools.takewhile(lambda token: token != ";", tail)
-            or (
-                "between" in head
-                and "and" not in head[head.index("between") :]
-                and "and" in gone[:3]
-            )
-            or (gone[0] in _PARTICLES and gone[1:2] not in (["to"], ["of"], ["from"]))
-            or ("x[a" in self.shape(at) and "with" in gone and "c]a" in self.shape(at))
-            or ("from" in head[-3:] and gone[0] in ("to", "until"))
-            or (gone[0] == "from" and tail[:1] in (["to"], ["until"]))
-            or (gone[0] == "and" and _is_bare(head[-1:]) and "[cQw" in self.shape(at))
-            or (_is_bare(gone[:1]) and "[Qc]Qw" in self.shape(at))
-            or ("Qwc]w" in self.shape(at) and shape_of(tail[0]) == "s")
-        )
-
-
-def _is_bare(tokens: list[str]) -> bool:
-    """Whether these are a number without a unit."""
-    return bool(re.fullmatch(r"[\d,.]+|[a-z-]+", "".join(tokens)))
+        return Cut(head, tokens[hunk.first : hunk.last], tail, self.shape(at))
 
 
 def _written(hunk: Hunk) -> str:

@@ -33,7 +33,7 @@ from factsum.editing.units import (
 from factsum.editing.unmasking import Hunk, Window
 from factsum.editing.vocabulary import UNWRITABLE, Vocabulary
 from factsum.text.alignment import Action
-from factsum.text.english import ARTICLES, FUNCTION_WORDS, PRONOUNS
+from factsum.text.english import ARTICLES, PRONOUNS
 from factsum.text.layout import LIST_MARKER, Kind, is_finished
 from factsum.text.tokens import word_of
 
@@ -265,25 +265,12 @@ class Proposer:
 
     def _adds(self, task: Task, triple: Triple, written: list[str]) -> bool:
         """Whether the new words state the fact alone, with its absent ends once."""
-        fitting = self._phrasebook.phrasings.get(triple.predicate, frozenset())
-        foreign = set(written) - fitting - FUNCTION_WORDS - {*triple[::2], *triple.predicate}
         named, tokens = [token for token in written if token in self._entities], task.window.tokens
         return (
             all(named.count(end) == 1 for end in triple[::2] if end not in tokens)
             and bool(named)
-            and not wording.repeats_head(triple, written)
-            and not wording.makes_noun_of_verb(triple, written)
-            and not wording.makes_adverb_of_value(triple, written)
-            and not wording.makes_owner_of_value(triple, written)
-            and not wording.mistakes_number(triple, written)
-            and not wording.says_more(written, triple)
-            and not wording.reverses_roles(written, triple)
-            and (
-                triple.predicate in self._phrasebook.phrasings
-                or wording.spells_out(triple, written)
-            )
+            and wording.is_right(triple, written, self._phrasebook.phrasings.get(triple.predicate))
             and wording.names_subject(written, tokens, triple)
-            and not any(word_of(token).key for token in foreign)
             and wording.explains(written, tokens, triple, task.triples)
         )
 

@@ -14,7 +14,7 @@ _ADJECTIVE = re.compile(
     r"|^(?:stock|open|print)$"
 )
 _MASS_NOUNS = frozenset(
-    ("access", "bluetooth", "breakfast", "delivery", "multiplayer", "support", "wifi")
+    ("access", "bluetooth", "breakfast", "delivery", "insurance", "multiplayer", "support", "wifi")
 )
 _GROUPS = frozenset(
     ("amenities", "attributes", "benefits", "equipment", "facilities", "features", "services")
@@ -56,6 +56,8 @@ def _timed(triple: Triple) -> list[str] | None:
     )
     if not when:
         return None
+    if head and shape_of(head[-1]) == "s" and last in _TIMED_VERBS:  # "applications close"
+        return ["the", *head, "of", subject, last, *when, value]
     if head in (["year"], ["date"]) and shape_of(last) == "ed":
         return plain_sentence(triple)[:-1]
     if verbs.plain_form(verb) not in _TIMED_VERBS or (head and not _is_noun_phrase(head)):
@@ -128,7 +130,7 @@ def _placed(triple: Triple) -> list[str] | None:
         return ["the", *head, "of", subject, "starts", "at", value]
     if shape == "s":
         return None
-    if entity_of(value).kind in ("number", "quantity"):
+    if entity_of(value).kind in ("number", "quantity") or head[-1] in verbs.PLAIN:
         return _in_quotes(triple)
     article = english.indefinite_article(head[0])
     return [subject, "is" if last == "of" else "has", article, *head, last, value]

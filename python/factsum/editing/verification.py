@@ -104,8 +104,8 @@ def strands_pronoun(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
             return True
         if tail[:1] == ["'s"] and gone[-1] in english.PRONOUNS:
             return True
-        if not head and "them" in tail and any(token.endswith("s") for token in gone):
-            before = tail[: tail.index("them")]
+        if "them" in tail and any(token.endswith("s") for token in gone):
+            before = [*head, *tail[: tail.index("them")]]
             if not any(shape_of(token) == "s" for token in before):
                 return True
     return False

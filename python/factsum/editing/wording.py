@@ -15,6 +15,22 @@ _GLUE = english.ARTICLES | english.AUXILIARIES | {"number", "of"}
 _MOST_EXTRA = 2  # content words of an addition, beside the fact's own
 
 
+def is_right(triple: Triple, written: list[str], learned: frozenset[str] | None) -> bool:
+    """`learned` are the words that state the predicate in training, if it is a known one."""
+    foreign = set(written) - english.FUNCTION_WORDS - {*triple[::2], *triple.predicate}
+    return not (
+        any(word_of(token).key for token in foreign.difference(learned or ()))
+        or (learned is None and not spells_out(triple, written))
+        or repeats_head(triple, written)
+        or makes_noun_of_verb(triple, written)
+        or makes_adverb_of_value(triple, written)
+        or makes_owner_of_value(triple, written)
+        or mistakes_number(triple, written)
+        or says_more(written, triple)
+        or reverses_roles(written, triple)
+    )
+
+
 def reverses_roles(written: Sequence[str], fact: Triple) -> bool:
     """Whether the value is given the subject's role: "which is an ingredient in Rice"."""
     written = [token for token in written if token != "also"]
