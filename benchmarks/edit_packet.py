@@ -16,6 +16,7 @@ from pathlib import Path
 
 import factsum
 from factsum.checking.linking.document import Document
+from factsum.facts.table import Fact
 from factsum.training.editor.data.corpora import read_corpus
 
 
@@ -66,7 +67,7 @@ def main():
     items = [item for path in options.corpora for item in read_corpus(path)[options.split]]
     texts = (path.read_text("utf-8") for path in options.corpora if path.suffix == ".jsonl")
     records = (json.loads(line) for text in texts for line in text.splitlines())
-    spare = [factsum.Fact(*fact) for record in records for fact in record.get("more", ())]
+    spare = [Fact(*fact) for record in records for fact in record.get("more", ())]
     makers = defaultdict(list)
     for kind in ("add", "remove"):
         for name, made in revisions(

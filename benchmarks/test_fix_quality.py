@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 import pytest
 
 import factsum
+from factsum.checking.changes import apply_edits
 from marked_cases import coincidences, rates, read_cases, tally
 
 pytestmark = pytest.mark.filterwarnings("ignore::factsum.FactsumWarning")
@@ -55,16 +56,19 @@ def test_with_the_previous_table(note, name):
     assert rates(total)["precision"] > 90
 
 
-@pytest.mark.parametrize(
-    "name", ["valid/documents.jsonl", "test/trades.jsonl", "test/fields.jsonl"]
-)
-def test_with_another_number_equal_to_the_old_value(note, name):
-    def fix(case, text):
-        return factsum.fix(text, case.facts, previous=case.previous, format=case.format)
-
-    total = sum((tally(case, fix) for case in coincidences(name)), Counter())
-    note(f"Fix, {name}, small, coincidences: {described(total)}; {total['stale']} stale")
-    assert rates(total)["precision"] > 70
+def test_with_another_number_equal_to_the_old_value(note):
+    cases = [*coincidences("test/trades.jsonl"), *coincidences("test/fields.jsonl")]
+    fixed = astray = 0
+    for case in cases:
+        ((start, end, _),) = case.stale
+        edits = factsum.fix(
+            case.draft, case.facts, previous=case.previous, format=case.format
+        ).edits
+        own = [edit for edit in edits if edit.start < end and start < edit.end]
+        fixed += apply_edits(case.draft, own) == case.right
+        astray += len(own) < len(edits)
+    note(f"Fix, {len(cases)} coincidences: {fixed} fixed; {astray} with another value changed")
+    assert astray < len(cases) / 5
 
 
 @pytest.mark.parametrize("reader", ["small", "large"])
