@@ -157,6 +157,14 @@ def added(predicate, value, model="small", subject="Zed", draft="Zed is in Hull.
         ("legacy_rate_until", "2026-07-31", "Zed has a legacy rate until 2026-07-31."),
         ("saturday_close", "13:00", "Zed closes at 13:00 on Saturdays."),
         ("applications_close", "2027-02-28", "The applications of Zed close on 2027-02-28."),
+        ("running_since", 2018, "Zed has been running since 2018."),
+        ("print_run", 6000, "The print run of Zed is 6000."),
+        ("generator_provided", "no", "No generator is provided by Zed."),
+        ("buggies available", "yes", "Buggies are available for Zed."),
+        ("card_only", "yes", "Zed is card only."),
+        ("cctv", "yes", "Zed has cctv."),
+        ("forced_update", "no", "For Zed, “forced update” is no."),
+        ("policies.dogs", "yes", "For Zed, “policies dogs” is yes."),
         ("on_order", 60, "For Zed, “on order” is 60."),
         ("features.towelService", "no", "Zed has no towel service."),
     ],
@@ -170,6 +178,7 @@ def test_the_network_s_sentence_keeps_to_its_heading(model):
     assert "no show fee" in added("no_show_fee", 40, model)
     assert "£26" in added("price_gbp", 26, model)
     assert "coach of Ivo Cole" not in added("head_coach", "Ivo Cole", model)
+    assert "directed" not in added("director", "Ivo Cole", model)
     assert "s's" not in added("prime_broker", "Ivo Cole", model, subject="Rusk Metals")
     assert added("n_sites", 4, model, subject="Large firms") == "Large firms have 4 sites."
 

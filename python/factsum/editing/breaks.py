@@ -20,6 +20,10 @@ _SHAPES = (
     r".j[^,]*\[,.*\]\.",
     # A pass is[ £9, and] skis cost £5. The air is[ kept at 19°C and] 50% relative humidity.
     r".*x\[(?:[^.;]*,c\][aNQw]|[de][^.;]*c\]Qww)",
+    # The site lies[ 9 km out, and] its owner, Brio, hopes
+    r".*[vde]\[[^.;,]*,c\][aNQw]",
+    # It costs £9 and[ brings six issues, each chosen and] introduced by Ann.
+    r".*c\[v[^.;]*c\]dp",
     # It prints in black[ and white and 4 colours].
     r".*w\[cwc",
     # The hall is[ open from May and] the bar from June.
@@ -76,6 +80,10 @@ def _takes_complement(cut: Cut) -> bool:
         (head[-1] in _MODALS and re.search(r"\][aNQ]", shape))
         or (gone[:2] == ["up", "to"] and not re.search(r"[NQ]\[", shape))
         or (gone[0] in _PARTICLES and gone[1:2] not in (["to"], ["of"], ["from"]))
+        or (gone[0] == "over" and bool(re.search(r"[vde]\[pa?N", shape)))
+        or (
+            gone[0] in ("that", "ever") and any(t == "most" or t.endswith("est") for t in head[-4:])
+        )
         or (gone[0] in ("since", "for") and "been" in head and "and" not in head)
     )
 

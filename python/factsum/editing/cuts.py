@@ -228,8 +228,9 @@ class _Cuts:
     def is_listed(self, at: int) -> bool:
         """Whether a comma leads to an item, unlike that in "It starts gently, at noon, and is"."""
         head, _, tail, _ = self.cut(at)
-        joint = self._tags[self.hunks[at].last] in ("c", "j")
-        if joint or {"with", "having", "each"}.intersection(tail[:1]).difference(head):
+        tag = self._tags[self.hunks[at].last]
+        leads = tag in ("i", "p", "r") or tail[:1] in (["having"], ["each"])
+        if tag in ("c", "j") or (leads and tail[0] not in head):
             return False
         following = "".join(self._tags[self.hunks[at].last :])
         return not re.match("[dip][^c]*,c(?![deip])", following)

@@ -12,13 +12,14 @@ from factsum.checking.linking.document import Document
 from factsum.checking.linking.mentions import Mention
 from factsum.checking.results import Edit
 from factsum.editing import verification, wording
+from factsum.editing.affirming import yes_or_no_sentence
 from factsum.editing.cuts import plain_cuts, sound_cuts
 from factsum.editing.decoding import Step, written_token
 from factsum.editing.headings import heading_of
 from factsum.editing.lists import mend_lists
 from factsum.editing.masking import Masked, blurred, mask
 from factsum.editing.phrasing import plain_sentence
-from factsum.editing.set_phrases import set_phrase, yes_or_no_sentence
+from factsum.editing.set_phrases import set_phrase
 from factsum.editing.spelling import spelled
 from factsum.editing.units import (
     Triple,

@@ -2,22 +2,16 @@
 
 import re
 
-from factsum.checking.entities import entity_of, predicate_of
+from factsum.checking.entities import entity_of
 from factsum.editing.masking import shape_of
 from factsum.editing.phrasing import PREPOSITION_FOR, counts_what_was_done, plain_sentence
 from factsum.editing.units import Triple
 from factsum.text import english, verbs
 from factsum.values import units
 
-_ADJECTIVE = re.compile(
+ADJECTIVE = re.compile(
     r"(?:friendly|safe|proof|free|less|[ai]ble|ant|ive|ic|ed|ous|al|ian|vegan)$"
     r"|^(?:stock|open|print)$"
-)
-_MASS_NOUNS = frozenset(
-    ("access", "bluetooth", "breakfast", "delivery", "insurance", "multiplayer", "support", "wifi")
-)
-_GROUPS = frozenset(
-    ("amenities", "attributes", "benefits", "equipment", "facilities", "features", "services")
 )
 _STATES = frozenset(("valid", "due", "good", "live", "next", "close", "near", "ready", "part"))
 _OWN_PARTICIPLES = frozenset(("cut", "hit", "set", "shut", "split"))
@@ -26,10 +20,6 @@ _MONEY = re.compile(r"[$€£¥₹]|[A-Z]{3}_\d")
 _CLOCK = re.compile(r"\d\d?(?::\d\d|(?:[:.]\d\d)?_?[ap]\.?m\.?)", re.IGNORECASE)
 _TIMED_VERBS = frozenset(
     ("arrive", "begin", "close", "depart", "end", "expire", "finish", "open", "renew", "start")
-)
-# These are said of the noun before them, unlike "family owned": "Cards are accepted by Zed."
-_OF_THINGS = dict.fromkeys(("accepted", "allowed", "provided"), "by") | dict.fromkeys(
-    ("included", "needed", "required"), "for"
 )
 
 
@@ -44,6 +34,10 @@ def _is_noun_phrase(words: list[str]) -> bool:
     """Unlike "on sale" or "pay if late". A "no" or an "all" can be part of one: "no show fee"."""
     joints = english.FUNCTION_WORDS - {"no", "all", "one", "other", "of", "the", "and", "or"}
     return bool(words) and joints.isdisjoint(words) and words[-1] not in english.FUNCTION_WORDS
+
+
+def _is_state(word: str) -> bool:
+    return word in _STATES or bool(ADJECTIVE.search(word))
 
 
 def _timed(triple: Triple) -> list[str] | None:
@@ -119,10 +113,16 @@ def _placed(triple: Triple) -> list[str] | None:
     subject, (*head, last), value = triple
     if last not in english.PREPOSITIONS or not _is_noun_phrase(head):
         return None
+    if (
+        last == "since"
+        and len(head) == 1
+        and (shape_of(head[0]) in ("ed", "ing") or _is_state(head[0]))
+    ):
+        return [subject, "has", "been", *head, last, value]
     shape, listed = shape_of(head[-1]), verbs.plain_form(head[0])
-    if len(head) == 1 and (head[0] in _STATES or _ADJECTIVE.search(head[0])):
+    if len(head) == 1 and _is_state(head[0]):
         return None if shape == "ed" else [subject, "is", *head, last, value]
-    if shape in ("ed", "ing") or _ADJECTIVE.search(head[-1]) or head[-1] in _STATES:
+    if shape in ("ed", "ing") or _is_state(head[-1]):
         return None
     if last == "from" and entity_of(value).kind in ("number", "quantity") and not listed:
         if shape == "s":
@@ -131,7 +131,7 @@ def _placed(triple: Triple) -> list[str] | None:
     if shape == "s":
         return None
     if entity_of(value).kind in ("number", "quantity") or head[-1] in verbs.PLAIN:
-        return _in_quotes(triple)
+        return in_quotes(triple)
     article = english.indefinite_article(head[0])
     return [subject, "is" if last == "of" else "has", article, *head, last, value]
 
@@ -139,6 +139,8 @@ def _placed(triple: Triple) -> list[str] | None:
 def _quoted(triple: Triple) -> list[str] | None:
     """A heading whose grammar is unclear is quoted: "on sale", "pay if late"."""
     subject, words, value = triple
+    if words[1:] and words[-1] == "run" and shape_of(words[-2]) == "word":  # "print run"
+        return ["the", *words, "of", subject, "is", value]
     inner = [word for word in words[:-1] if word not in ("of", "the", "and", "or")]
     verbal = words[0] in english.AUXILIARIES or shape_of(words[0]) == "ed"
     if verbal or verbs.plain_form(words[0]) or english.FUNCTION_WORDS.isdisjoint(inner):
@@ -148,59 +150,8 @@ def _quoted(triple: Triple) -> list[str] | None:
         if shape_of(words[0]) == "s" and words[1] in joints and _COUNT.fullmatch(value):
             return [subject, "has", value, *words]
         return ["the", *words, "of", subject, "is", value]
-    return _in_quotes(triple)
+    return in_quotes(triple)
 
 
-def _in_quotes(triple: Triple) -> list[str]:
+def in_quotes(triple: Triple) -> list[str]:
     return ["for", triple.subject, ",", f"“{' '.join(triple.predicate)}”", "is", triple.object]
-
-
-def yes_or_no_sentence(triple: Triple, no: bool, path: str) -> list[str]:
-    """A `path` may start with a word that only groups what a subject has: "features.lift"."""
-    *groups, last = path.split(".")
-    if groups and groups[-1].lower() in _GROUPS and last[:1].isalpha():
-        triple = triple._replace(predicate=predicate_of(last).words)
-    return _affirmed(triple, no)
-
-
-def _affirmed(triple: Triple, no: bool) -> list[str]:
-    """ "X is not family friendly.", "X has no lift.", "X does not accept cash."."""
-    words = list(triple.predicate)
-    plain = verbs.plain_form(words[0])
-    if plain and words[0] not in verbs.MOSTLY_NOUNS and shape_of(words[-1]) != "ed":
-        return [triple.subject, *(["does", "not", plain] if no else words[:1]), *words[1:], "."]
-    if len(words) > 1 and words[-1] in _OF_THINGS and words[0] not in english.FUNCTION_WORDS:
-        verb = "are" if shape_of(words[-2]) == "s" else "is"
-        return [
-            *words[:-1],
-            verb,
-            *["not"] * no,
-            words[-1],
-            _OF_THINGS[words[-1]],
-            triple.subject,
-            ".",
-        ]
-    quality = (
-        _ADJECTIVE.search(words[-1])
-        or words[0] in ("available", "open")
-        or shape_of(words[0]) == "ed"
-    )
-    quality = quality and not (
-        len(words) > 1 and shape_of(words[0]) == "s" and shape_of(words[-1]) == "ed"
-    )
-    verb = (
-        words.pop(0)
-        if words[0] in ("is", "has", "can") and words[1:]
-        else "is"
-        if quality
-        else "has"
-    )
-    if verb != "has":
-        return [
-            triple.subject,
-            *(["cannot"] if no and verb == "can" else [verb] + ["not"] * no),
-            *words,
-            ".",
-        ]
-    bare = shape_of(words[-1]) in ("s", "ing", "capital", "ed") or words[-1] in _MASS_NOUNS
-    return [triple.subject, verb, *(["no"] if no else [] if bare else ["a"]), *words, "."]

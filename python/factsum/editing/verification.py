@@ -104,6 +104,8 @@ def strands_pronoun(tokens: Sequence[str], hunks: Sequence[Hunk]) -> bool:
             return True
         if tail[:1] == ["'s"] and gone[-1] in english.PRONOUNS:
             return True
+        if "it" in tail[1:3] and gone[-1] == "and" and not {"a", "an"}.isdisjoint(gone[1:3]):
+            return True  # "Zed[ takes a snapshot and] keeps it"
         if "them" in tail and any(token.endswith("s") for token in gone):
             before = [*head, *tail[: tail.index("them")]]
             if not any(shape_of(token) == "s" for token in before):

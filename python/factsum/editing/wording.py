@@ -1,6 +1,7 @@
 """Whether the words of an addition state its fact rightly, and nothing else."""
 
 import itertools
+import re
 from collections.abc import Sequence
 
 from factsum.checking.entities import entity_of, predicate_of
@@ -12,6 +13,10 @@ from factsum.text.tokens import word_of
 
 _MARKS = frozenset(".,-()\"'")  # that an addition may write
 _GLUE = english.ARTICLES | english.AUXILIARIES | {"number", "of"}
+_LASTING_ROLES = {
+    role: re.sub("[eo]r$", "ed", role)
+    for role in ("director", "editor", "producer", "publisher", "presenter")
+}
 _MOST_EXTRA = 2  # content words of an addition, beside the fact's own
 
 
@@ -25,6 +30,7 @@ def is_right(triple: Triple, written: list[str], learned: frozenset[str] | None)
         or makes_noun_of_verb(triple, written)
         or makes_adverb_of_value(triple, written)
         or makes_owner_of_value(triple, written)
+        or ends_role(triple, written)
         or mistakes_number(triple, written)
         or says_more(written, triple)
         or reverses_roles(written, triple)
@@ -128,6 +134,12 @@ def makes_owner_of_value(triple: Triple, written: list[str]) -> bool:
     has = {word for verb, word in pairs if verb in ("has", "have", "had", "with")}
     named = entity_of(triple.object).kind == "name" and not triple.object[0].isdigit()
     return "the" in has or (named and triple.object[0].isupper() and bool(has & {"a", "an"}))
+
+
+def ends_role(triple: Triple, written: list[str]) -> bool:
+    """A film's director "directed" it, but a school's still does. The noun is true of both."""
+    verb = _LASTING_ROLES.get(triple.predicate[-1])
+    return verb in written and "is" not in written
 
 
 def mistakes_number(triple: Triple, written: list[str]) -> bool:
