@@ -64,7 +64,7 @@ def heading_of(claim: Claim, capitals: Collection[str]) -> Heading:
     words = cased_words(_PER_PERIOD.sub(" per ", name).rpartition("/")[2], shouted)
     words += re.findall("[$€£¥₹]$", name)
     text, bare = value.surface, bool(_BARE_NUMBER.fullmatch(value.surface))
-    if aside and _names_unit(aside):
+    if aside and _names_unit(aside) and (bare or not re.search(r"/|\bper\b", aside)):
         if bare:
             text = _money(text, _parts(aside)) or _measure(text, aside.replace("_", " "))
         aside = ""
@@ -90,8 +90,9 @@ def _parts(text: str) -> list[str]:
 
 
 def _names_unit(text: str) -> bool:
-    parts = _parts(text)
-    return any(units.units_named(part) or _scale(part) for part in (text, *parts))
+    """Unlike "first year" or "Zone A"."""
+    named = (units.units_named(part) or _scale(part) or part == "per" for part in _parts(text))
+    return bool(units.units_named(text.replace("_", " "))) or (bool(_parts(text)) and all(named))
 
 
 def _without_unit(words: list[str], number: str) -> tuple[list[str], str]:
