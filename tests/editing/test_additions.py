@@ -189,3 +189,9 @@ def test_the_network_s_sentence_keeps_to_its_heading(model):
 def test_an_acronym_is_written_as_the_draft_writes_it():
     text = added("sso_timeout_s", 30, draft="Zed is in Hull. Ask us about SSO.")
     assert "The SSO timeout of Zed is 30 seconds." in text
+
+
+def test_a_length_is_not_taken_as_stated_by_a_duration():
+    facts = [("Zed", "city", "Hull"), ("Zed", "slipway_length_m", 22)]
+    revision = factsum.edit("Zed is in Hull and opens for 6 hours.", facts, remove=False)
+    assert "22 m" in revision.text and "6 hours" in revision.text

@@ -158,10 +158,12 @@ class Quantity(Value):
         for meaning in self.meanings:
             written = self._signed(meaning)
             for rank, amount in enumerate(cell.amounts):
-                penalty = _GUESS * (rank > 0 and amount.unit is None) + 0.05 * (
-                    meaning.scale != first.scale
-                )
+                unhinted = rank > 0 and amount.unit is None
+                penalty = _GUESS * unhinted + 0.05 * (meaning.scale != first.scale)
                 for true, relation in _conversions(amount, meaning, self.fills_cell):
+                    # One guess at most: a "length_m" of 22 is not 22 million milliseconds.
+                    if unhinted and relation == "guessed" and meaning.unit and meaning.scale == 1:
+                        continue
                     true = abs(true) if self.falls else true
                     guessed, distance = relation == "guessed", _distance(written, true)
                     cost = distance + penalty + _GUESS * guessed
