@@ -139,6 +139,7 @@ def added(predicate, value, model="small", subject="Zed", draft="Zed is in Hull.
         ("Fee (first year)", "£12", "The fee (first year) of Zed is £12."),
         ("Fee (per month)", "£12", "The fee (per month) of Zed is £12."),
         ("Fee (per month)", 12, "The fee of Zed is 12 per month."),
+        ("Fees (adult)", "£12", "The fees (adult) of Zed are £12."),
         ("lock_timeout_s", 30, "The lock timeout of Zed is 30 seconds."),
         ("term_months", 1, "The term of Zed is 1 month."),
         ("min_temp_f", 27, "The minimum temp of Zed is 27 °F."),

@@ -24,7 +24,7 @@ _TIMED_VERBS = frozenset(
 
 
 def set_phrase(triple: Triple) -> list[str] | None:
-    for form in (_timed, _rate, _counted, _placed, _quoted):
+    for form in (_bracketed, _timed, _rate, _counted, _placed, _quoted):
         if tokens := form(triple):
             return [*tokens, "."]
     return None
@@ -38,6 +38,14 @@ def _is_noun_phrase(words: list[str]) -> bool:
 
 def _is_state(word: str) -> bool:
     return word in _STATES or bool(ADJECTIVE.search(word))
+
+
+def _bracketed(triple: Triple) -> list[str] | None:
+    """ "hours (weekdays)": the verb agrees with the word before the bracket."""
+    subject, words, value = triple
+    if "(" not in words or shape_of(words[words.index("(") - 1]) != "s":
+        return None
+    return ["the", *words, "of", subject, "are", value]
 
 
 def _timed(triple: Triple) -> list[str] | None:
